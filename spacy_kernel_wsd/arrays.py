@@ -1,0 +1,110 @@
+"""Ragged arrays and tables of strings, which load without a Python object per item."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+
+def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
+    """Where each run begins, followed by the total."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def expand(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For all the numbers in some ranges: the index of the range, and the number."""
+    lengths = ends - starts
+    owners = np.arange(len(starts)).repeat(lengths)
+    return owners, np.arange(len(owners)) + (ends - lengths.cumsum())[owners]
+
+
+def find(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """The position of each key in a sorted table, or -1."""
+    if not len(table):
+        return np.full(keys.shape, -1)
+    positions = table.searchsorted(keys)
+    positions[table.take(positions, mode="clip") != keys] = -1
+    return positions
+
+
+def require(holds: object, rule: str) -> None:
+    """Check a part as it is built: compiled code trusts its shapes and indices."""
+    if not holds:
+        raise ValueError(f"expected {rule}")
+
+
+def are_starts(starts: np.ndarray, runs: int, total: int) -> bool:
+    """Whether `starts` cuts `total` items into `runs` runs."""
+    if starts.shape != (runs + 1,) or starts.dtype.kind != "i":
+        return False
+    return bool(starts[0] == 0 and starts[-1] == total and (starts[1:] >= starts[:-1]).all())
+
+
+def are_below(indices: np.ndarray, limit: int) -> bool:
+    if indices.dtype.kind not in "iu":
+        return False
+    return not indices.size or bool(indices.min() >= 0 and indices.max() < limit)
+
+
+@dataclass(frozen=True, eq=False)
+class Ragged:
+    """A list of lists of numbers."""
+
+    starts: np.ndarray
+    values: np.ndarray
+
+    def __post_init__(self) -> None:
+        require(are_starts(self.starts, len(self), len(self.values)), "rows that cover the values")
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]], dtype: type = np.int32) -> "Ragged":
+        starts = starts_of([len(row) for row in rows])
+        return cls(starts, np.fromiter(chain.from_iterable(rows), dtype, starts[-1]))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> np.ndarray:
+        return self.values[self.starts[row] : self.starts[row + 1]]
+
+    @property
+    def owners(self) -> np.ndarray:
+        """The row of each value."""
+        return np.arange(len(self)).repeat(np.diff(self.starts))
+
+    def gather(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For all the values of some rows: the index into `rows`, and the value."""
+        owners, positions = expand(self.starts[rows], self.starts[rows + 1])
+        return owners, self.values[positions]
+
+
+@dataclass(frozen=True, eq=False)
+class Strings:
+    """A list of strings as UTF-8, each ended by a NUL, and decoded on first use."""
+
+    data: np.ndarray
+
+    def __post_init__(self) -> None:
+        require(self.data.dtype == np.uint8 and self.data.ndim == 1, "strings as bytes")
+
+    @classmethod
+    def of(cls, items: Iterable[str]) -> "Strings":
+        text = "".join(item.replace("\0", " ") + "\0" for item in items)
+        return cls(np.frombuffer(text.encode(errors="replace"), np.uint8))
+
+    @cached_property
+    def items(self) -> list[str]:
+        return self.data.tobytes().decode(errors="replace").split("\0")[:-1]
+
+    def __len__(self) -> int:
+        return len(self.data) - int(np.count_nonzero(self.data))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.items)
+
+    def __getitem__(self, row: int) -> str:
+        return self.items[row]

@@ -1,0 +1,29 @@
+"""What every reader of labelled data returns."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Instance:
+    """One occurrence of a word, and its right senses where they are known."""
+
+    id: str
+    parts: tuple[tuple[int, int], ...]
+    """Character ranges in text order; more than one for a split multiword."""
+    senses: tuple[str, ...] = ()
+    lemma: str = ""
+    """In citation form, or "" where the file does not say."""
+    pos: str = ""
+    item: str = ""
+    """The lexical item, for a Senseval lexical sample."""
+    place: str = ""
+    """The file and line, for messages."""
+
+
+@dataclass(frozen=True)
+class LabelledText:
+    id: str
+    text: str
+    instances: tuple[Instance, ...]
+    complete: bool = False
+    """Whether every word that has a sense is an instance, so that the rest have none."""

@@ -1,0 +1,72 @@
+"""SemCor, as NLTK distributes it, turned back into running text."""
+
+import re
+import zipfile
+from collections.abc import Container, Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from ..errors import DataError
+from ..inventory.wordnet import ADJECTIVE_MARKER, key_word
+from .labelled import Instance, LabelledText
+
+_CLINGS_LEFT = re.compile(r"[.,;:!?)\]%]+|''|n't|'(?:s|d|m|re|ve|ll)?")
+_CLINGS_RIGHT = {"``", "(", "[", "$"}
+_HELD_OUT_EVERY = 15
+
+
+def read_semcor(path: Path, known: Container[str]) -> list[LabelledText]:
+    """Read a zip or folder of tag files, keeping the sense keys that are in `known`.
+
+    A word whose keys are all unknown stays as an instance with no senses. Name placeholders
+    are not instances, since they are not senses of the word.
+    """
+    try:
+        texts = [_document(ElementTree.fromstring(xml), known) for xml in _tag_files(path)]
+    except (OSError, zipfile.BadZipFile, ElementTree.ParseError) as error:
+        raise DataError.at(path, None, f"cannot read SemCor ({error}). Fetch it again.") from None
+    if not texts:
+        raise DataError.at(path, None, "no SemCor files (tagfiles/*.xml). Give NLTK's semcor.zip.")
+    return texts
+
+
+def split_semcor(texts: list[LabelledText]) -> tuple[list[LabelledText], list[LabelledText]]:
+    """The training documents, and fully tagged ones from across the genres to hold out."""
+    held_out = [text for text in texts if text.complete][_HELD_OUT_EVERY // 2 :: _HELD_OUT_EVERY]
+    names = {text.id for text in held_out}
+    return [text for text in texts if text.id not in names], held_out
+
+
+def _tag_files(path: Path) -> Iterator[bytes]:
+    if path.is_dir():
+        yield from (file.read_bytes() for file in sorted(path.glob("**/tagfiles/*.xml")))
+        return
+    with zipfile.ZipFile(path) as archive:
+        names = (name for name in archive.namelist() if re.search(r"tagfiles/.*\.xml$", name))
+        yield from map(archive.read, sorted(names))
+
+
+def _document(root: ElementTree.Element, known: Container[str]) -> LabelledText:
+    name = next((context.get("filename", "") for context in root.iter("context")), "")
+    text, instances, clings = "", [], True
+    for element in root.iter():
+        if element.tag not in ("wf", "punc") or not element.text:
+            continue
+        word = element.text.replace("_", " ")
+        if not clings and not _CLINGS_LEFT.fullmatch(word):
+            text += " "
+        clings = word in _CLINGS_RIGHT
+        start = len(text)
+        text += '"' if word in ("``", "''") else word
+        if "lexsn" in element.attrib and "pn" not in element.attrib:
+            keys = [
+                ADJECTIVE_MARKER.sub("", f"{element.get('lemma')}%{lexsn}").lower()
+                for lexsn in element.attrib["lexsn"].split(";")
+            ]
+            senses = tuple(key for key in keys if key in known)
+            lemma, pos = key_word((senses or keys)[0])
+            parts = ((start, len(text)),)
+            instances.append(Instance(f"{name}.{len(instances)}", parts, senses, lemma, pos))
+    # The verbs-only files leave their other words waiting for a tag.
+    waiting = sum(word.get("cmd") == "tag" for word in root.iter("wf"))
+    return LabelledText(name, text, tuple(instances), complete=waiting < len(instances) / 2)

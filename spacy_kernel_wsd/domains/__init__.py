@@ -1,0 +1,1 @@
+"""What kernels know about words beforehand: domain models, synonyms and encoders."""

@@ -1,0 +1,1 @@
+"""Scorers, experiments and reports."""

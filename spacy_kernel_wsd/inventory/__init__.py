@@ -1,0 +1,1 @@
+"""Words and their senses: WordNet compiled to a table, or a user's list."""

@@ -1,0 +1,1 @@
+"""Arrays to Gram matrices and feature maps. Nothing here sees a Doc."""

@@ -1,0 +1,1 @@
+"""Fitting. The only users of scikit-learn; never imported for tagging."""

@@ -1,0 +1,1 @@
+"""Fitted components, prediction, and the file format."""

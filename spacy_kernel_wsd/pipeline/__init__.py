@@ -1,0 +1,1 @@
+"""The spaCy component, its attributes, and training from Python."""
