@@ -10,7 +10,9 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 def compiled(function: Function) -> Function:
     """Compile serially and without the GIL, which is safe under both threads and fork."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    # Leave to reorder sums is what lets dot products use vector instructions.
+    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+    dispatcher = numba.njit(**options)(function)
     try:
         dispatcher.enable_caching()
     except RuntimeError:

@@ -18,7 +18,6 @@ _SUFFIXES = (
     (),
 )
 _ENDINGS = tuple({suffix for rules in _SUFFIXES for suffix, _ in rules})
-_UNKNOWN = (-1,) * len(_SUFFIXES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +46,10 @@ class Morphology:
         ]
         return cls(Strings.of(lemmas), np.array(table, np.int16), irregular)
 
-    def frequencies(self, lemma: str) -> tuple[int, ...]:
+    def classes(self, lemma: str) -> int:
+        """A bit for each part of speech that the lemma can be, and one more for its commonest."""
         row = self._rows.get(lemma)
-        return _UNKNOWN if row is None else tuple(self.counts[row].tolist())
+        return 0 if row is None else self._classes[row]
 
     def bases(self, form: str) -> list[str]:
         """For each part of speech, the commonest word that `form` inflects, or ""."""
@@ -72,3 +72,8 @@ class Morphology:
     @cached_property
     def _rows(self) -> dict[str, int]:
         return dict(zip(self.lemmas.items, range(len(self.counts)), strict=True))
+
+    @cached_property
+    def _classes(self) -> list[int]:
+        bits = 1 << np.arange(len(_SUFFIXES))
+        return ((self.counts >= 0) @ bits | 16 << self.counts.argmax(axis=1)).tolist()

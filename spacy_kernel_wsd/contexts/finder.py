@@ -1,0 +1,150 @@
+"""Which readings of a text are meant: multiwords, the part of speech, or nothing at all."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from spacy.strings import get_string_id
+
+from ..arrays import are_below, require
+from ..inventory.pos import ANY, NOUN, VERB
+from .features import FeatureTable, Sparse, compile_templates
+from .lexicon import Lexicon, Readings, changes
+from .spellings import UPPER
+from .tags import penn_mask
+from .targets import Contexts
+from .tokens import Tokens, pick
+
+COMMON, MIXED, NAME, ABBREVIATION = range(4)
+"""How a word is written: its senses have no, some or only capitals; or it must be in capitals."""
+
+_ATOMS, _TEMPLATES = compile_templates(
+    """kind, kind routes tag, kind tag last_tag, kind routes fits classes, kind tag before_tag,
+    kind last_tag after_tag, kind tag casing shape opens, kind casing shape before_shape after_shape,
+    kind tag before, kind last_tag after, kind fits ending, kind end after_tag, kind end last_tag,
+    kind gap_tag last_tag, kind gap_tag gap_end_tag after_tag, kind tag verb_tag verb_gap,
+    word split, word split tag, word form, word split last_tag, word split after_tag,
+    word split after, word before_tag, word before, word shape opens, word verb_tag verb_gap,
+    word verb_tag after_tag""".split(",")
+)
+_AUXILIARIES = np.array([get_string_id("aux"), get_string_id("auxpass")], np.uint64)
+_NEVER_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
+_MULTIWORD_THRESHOLD = 0.5
+_WORD_THRESHOLD = 0.15
+_DOUBT = 0.05
+_CHUNK = 8192
+
+
+class Targets(NamedTuple):
+    """Expressions to tag. Each has one or more adjacent readings, whose weights sum to 1."""
+
+    contexts: Contexts
+    expressions: np.ndarray
+    weights: np.ndarray
+
+    def take(self, kept: np.ndarray) -> "Targets":
+        """Keep some readings; their expressions keep their numbers."""
+        expressions, weights = self.expressions[kept], self.weights[kept]
+        totals = np.bincount(expressions, weights)
+        return Targets(self.contexts.take(kept), expressions, weights / totals[expressions])
+
+
+@dataclass(frozen=True, eq=False)
+class Finder:
+    lexicon: Lexicon
+    casing: np.ndarray
+    weights: FeatureTable | None = None
+    """A logistic regression. Without one every match is meant, as suits a user's own words."""
+
+    def __post_init__(self) -> None:
+        require(self.casing.shape == self.lexicon.word_pos.shape, "a casing for each word")
+        require(are_below(self.casing, ABBREVIATION + 1), "known casings")
+        require(self.weights is None or self.weights.vectors.width == 1, "one weight a feature")
+
+    def find(self, tokens: Tokens) -> Targets:
+        readings, chances = self.weigh(tokens)
+        opens = changes(readings.first, readings.last, readings.particle)
+        expressions, leaders = opens.cumsum() - 1, opens.nonzero()[0]
+        totals = np.bincount(expressions, chances)
+        meant = _without_overlaps(readings.take(leaders), totals, len(tokens))
+        weights = chances / np.maximum(totals, 1e-30)[expressions]
+        # A doubtful part of speech is dropped, but the likely one keeps all its lemmas.
+        pos = self.lexicon.word_pos[readings.words]
+        classes = expressions * (ANY + 1) + pos
+        kept = meant[expressions] & (np.bincount(classes, weights)[classes] >= _DOUBT)
+        return Targets(Contexts(tokens, *readings[:4]), expressions, weights).take(kept)
+
+    def weigh(self, tokens: Tokens) -> tuple[Readings, np.ndarray]:
+        """All the readings, and the probability that each is meant."""
+        starts = range(0, max(len(tokens), 1), _CHUNK)
+        chunks = [self.lexicon.match(tokens, at, min(at + _CHUNK, len(tokens))) for at in starts]
+        chances = np.concatenate([self._chances(tokens, chunk) for chunk in chunks])
+        return Readings(*map(np.concatenate, zip(*chunks, strict=True))), chances
+
+    def features(self, tokens: Tokens, readings: Readings) -> Sparse:
+        words, first, last, particle, routes = readings
+        split = particle >= 0
+        end = np.where(split, particle, last)
+        before, after = tokens.step(first, -1), tokens.step(end, 1)
+        verb = tokens.nearest(end, tokens.has_class(VERB), 5)
+        pos, size = self.lexicon.word_pos[words], np.minimum(end - first, 4)
+        atoms = {
+            "kind": (size * 2 + split) * 8 + pos,
+            "word": words,
+            "split": split,
+            "routes": routes,
+            "casing": self.casing[words],
+            "fits": tokens.classes[np.where(pos == NOUN, last, first)] == pos,
+            "form": tokens.forms[first],
+            "end": tokens.forms[end] * (size > 0),
+            "ending": tokens.records["ending"][first],
+            "classes": tokens.records["classes"][first],
+            "shape": tokens.shapes[first],
+            "opens": before < 0,
+            "tag": tokens.tags[first],
+            "last_tag": tokens.tags[end],
+            "gap_tag": pick(tokens.tags, np.where(size > 1, first + 1, -1)),
+            "gap_end_tag": pick(tokens.tags, np.where(size > 1, end - 1, -1)),
+            "verb_tag": pick(tokens.tags, verb),
+            "verb_gap": (verb - end) * (verb >= 0),
+        }
+        for side, positions in (("before", before), ("after", after)):
+            atoms[side] = pick(tokens.lemmas, positions)
+            atoms[f"{side}_tag"] = pick(tokens.tags, positions)
+            atoms[f"{side}_shape"] = pick(tokens.shapes, positions)
+        return Sparse.conjunctions([atoms[name] for name in _ATOMS], _TEMPLATES)
+
+    def _chances(self, tokens: Tokens, readings: Readings) -> np.ndarray:
+        first = readings.first
+        if self.weights is None:
+            pos = self.lexicon.word_pos[readings.words]
+            fits = (pos == ANY) | (pos == tokens.classes[first])
+            miscased = (self.casing[readings.words] == ABBREVIATION) & (
+                tokens.records["shape"][first] != UPPER
+            )
+            # Any match is a target; among rivals the tag, then the exact form, decides.
+            return np.where(fits, 8.0, 1.0) * np.where(readings.routes & 1, 2.0, 1.0) * ~miscased
+        logits = self.weights.sum(self.features(tokens, readings))[:, 0].astype(np.float64)
+        grammatical = _NEVER_WORDS[tokens.penn[first]]
+        grammatical |= (tokens.deps[first, None] == _AUXILIARIES).any(axis=1)
+        return (readings.is_multiword | ~grammatical) / (1 + np.exp(-logits))
+
+
+def _without_overlaps(spans: Readings, chances: np.ndarray, n_tokens: int) -> np.ndarray:
+    """Accept likely multiwords, longest first, then likely words among the tokens left."""
+    multiword = spans.is_multiword
+    rivals = (multiword & (chances > _MULTIWORD_THRESHOLD)).nonzero()[0]
+    rivals = rivals[np.lexsort((-chances[rivals], (spans.first - spans.last)[rivals]))]
+    taken: set[int] = set()
+    winners = []
+    columns = (column[rivals].tolist() for column in (spans.first, spans.last, spans.particle))
+    for row, first, last, particle in zip(rivals.tolist(), *columns, strict=True):
+        covered = {*range(first, last + 1), last if particle < 0 else particle}
+        if taken.isdisjoint(covered):
+            taken |= covered
+            winners.append(row)
+    free = np.ones(n_tokens, bool)
+    free[list(taken)] = False
+    meant = ~multiword & (chances > _WORD_THRESHOLD) & free[spans.first]
+    meant[winners] = True
+    return meant

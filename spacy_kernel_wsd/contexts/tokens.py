@@ -1,0 +1,83 @@
+"""A batch of documents as flat arrays, without their white space."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from spacy.strings import StringStore
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Every array has a row for each token, apart from the `starts`, which end with the total."""
+
+    records: np.ndarray
+    """See `spellings.RECORD`."""
+    forms: np.ndarray
+    """Hashes of the normalised spellings."""
+    lemmas: np.ndarray
+    """The same for lemmas; the form where there is none."""
+    shapes: np.ndarray
+    tags: np.ndarray
+    """spaCy's string ids; 0 where there is no tagger."""
+    penn: np.ndarray
+    """The tags as codes (see `tags.PENN`)."""
+    classes: np.ndarray
+    """The open class of each tag, or ANY."""
+    deps: np.ndarray
+    """spaCy's string ids; 0 where there is no parse."""
+    heads: np.ndarray
+    offsets: np.ndarray
+    """Where each token begins in its document's text."""
+    sentences: np.ndarray
+    sentence_starts: np.ndarray
+    docs: np.ndarray
+    doc_starts: np.ndarray
+    orths: np.ndarray
+    strings: Sequence[StringStore]
+    """Each document's table of `orths`."""
+    memo: dict[Any, Any] = field(default_factory=dict)
+    """For what a resource derives from the whole batch, so that it does so once."""
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    @cached_property
+    def ends(self) -> np.ndarray:
+        return self.offsets + self.records["length"]
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        pairs = zip(self.docs.tolist(), self.orths.tolist(), strict=True)
+        return [self.strings[doc][orth] for doc, orth in pairs]
+
+    @cached_property
+    def spaces(self) -> np.ndarray:
+        """Whether white space, or the end of its document, follows each token."""
+        return np.append(self.offsets[1:] != self.ends[:-1], True)[: len(self)]
+
+    def has_class(self, pos: int) -> np.ndarray:
+        if ("class", pos) not in self.memo:
+            self.memo["class", pos] = self.classes == pos
+        return self.memo["class", pos]
+
+    def step(self, positions: np.ndarray, offset: int | np.ndarray) -> np.ndarray:
+        """The positions so many tokens on, or -1 where that leaves the sentence."""
+        moved, sentences = positions + offset, self.sentences[positions]
+        inside = moved >= self.sentence_starts[sentences]
+        inside &= moved < self.sentence_starts[1:][sentences]
+        return np.where(inside, moved, -1)
+
+    def nearest(self, positions: np.ndarray, wanted: np.ndarray, reach: int) -> np.ndarray:
+        """The next wanted token within `reach` (backwards if negative) and the sentence, or -1."""
+        direction = 1 if reach > 0 else -1
+        ahead = self.step(positions[:, None], np.arange(direction, reach + direction, direction))
+        hits = pick(wanted, ahead)
+        return np.where(hits.any(axis=1), positions + direction * (hits.argmax(axis=1) + 1), -1)
+
+
+def pick(layer: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """A layer's values at some positions; 0 at position -1."""
+    return layer[positions] * (positions >= 0)

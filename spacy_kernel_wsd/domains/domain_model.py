@@ -1,0 +1,57 @@
+"""The domain model: for each term, its weight and how much it belongs to each domain."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import find, require
+from ..contexts.features import Vectors
+from ..contexts.spellings import term_hash
+from ..contexts.tokens import Tokens
+
+
+@dataclass(frozen=True, eq=False)
+class DomainModel:
+    terms: np.ndarray
+    """Sorted hashes."""
+    idf: np.ndarray
+    """0 for a stop word."""
+    vectors: Vectors
+    """The domain matrix, with rows of unit length."""
+
+    def __post_init__(self) -> None:
+        require(self.terms.shape == self.idf.shape == (len(self.vectors),), "a vector a term")
+        require(len(self.terms), "at least one term")
+
+    @classmethod
+    def build(
+        cls, terms: np.ndarray, idf: np.ndarray, matrix: np.ndarray, levels: int = 127
+    ) -> "DomainModel":
+        order = terms.argsort()
+        values = Vectors.of(matrix[order], levels).values
+        lengths = np.sqrt(np.square(values, dtype=np.float32).sum(axis=1))
+        scales = (lengths > 0) / np.maximum(lengths, 1)
+        return cls(terms[order], idf[order].astype(np.float32), Vectors(values, scales))
+
+    @classmethod
+    def from_table(cls, table: Mapping[str, Sequence[float]], lang: str) -> "DomainModel":
+        """From a term-by-domain table. Every term weighs the same."""
+        rows = {term_hash(term, lang): row for term, row in table.items()}
+        terms = np.array(list(rows), np.uint64)
+        return cls.build(terms, np.ones(len(terms)), np.array(list(rows.values()), float))
+
+    def rows(self, tokens: Tokens) -> np.ndarray:
+        """Each token's term, by its lemma or else its form; -1 if unknown, and at position -1."""
+        if self not in tokens.memo:
+            rows = np.append(find(self.terms, tokens.lemmas), -1).astype(np.int32)
+            unknown = (rows[:-1] < 0).nonzero()[0]
+            rows[unknown] = find(self.terms, tokens.forms[unknown])
+            tokens.memo[self] = rows
+        return tokens.memo[self]
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """`idf`, where row -1 weighs as the rarest term."""
+        return np.append(self.idf, self.idf.max())

@@ -1,0 +1,67 @@
+"""Kernels over the words at particular places around the target."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..contexts.features import Sparse, compile_templates
+from ..contexts.targets import ANCHORS, LAYERS, Contexts
+from ..contexts.tokens import pick
+from ..domains.domain_model import DomainModel
+from .base import FeatureKernel, Resources, check_setting, resource
+
+_PLACE = rf"0|[+-](?:[1-9]|{'|'.join(ANCHORS)})"
+_ATOM = re.compile(rf"(?:{'|'.join(LAYERS)}):(?:{_PLACE})")
+
+
+@dataclass(frozen=True)
+class Collocations(FeatureKernel):
+    """How many templates, such as "lemmas:-1 tags:+1" or "lemmas:+noun", match in both contexts."""
+
+    templates: Sequence[str]
+
+    def __post_init__(self) -> None:
+        check_setting(bool(self.templates), "templates lists at least one", self.templates)
+        for template in self.templates:
+            valid = all(map(_ATOM.fullmatch, template.split() or [""]))
+            check_setting(valid, 'A template is like "lemmas:-1 forms:0 tags:+noun"', template)
+
+    @property
+    def needs(self) -> str:
+        return "tags" if all(re.search("tags|[+-][a-z]", each) for each in self.templates) else ""
+
+    def features(self, contexts: Contexts, resources: Resources) -> Sparse:
+        atoms, table = self._compiled
+        columns = [
+            pick(getattr(contexts.tokens, layer), contexts.neighbour(place))
+            for layer, place in (atom.split(":") for atom in atoms)
+        ]
+        return Sparse.conjunctions(columns, table)
+
+    @cached_property
+    def _compiled(self) -> tuple[list[str], np.ndarray]:
+        return compile_templates(self.templates)
+
+
+@dataclass(frozen=True)
+class Neighbours(FeatureKernel):
+    """The summed domain proximity of the words at the same places, such as "-1" or "+noun"."""
+
+    places: Sequence[str]
+    dimensions: int | None = None
+    """Use only the first so many domains."""
+    domain: str = "domain"
+
+    def __post_init__(self) -> None:
+        valid = bool(self.places) and all(re.fullmatch(_PLACE, place) for place in self.places)
+        check_setting(valid, 'places is like ["-1", "+noun"]', self.places)
+
+    def features(self, contexts: Contexts, resources: Resources) -> np.ndarray:
+        model = resource(resources, self.domain, DomainModel)
+        positions = np.stack([contexts.neighbour(place) for place in self.places], axis=1)
+        rows = model.rows(contexts.tokens)[positions].reshape(-1, 1)
+        vectors = model.vectors.sum(rows, np.ones(rows.shape, np.float32))[:, : self.dimensions]
+        return vectors.reshape(len(contexts), len(self.places) * vectors.shape[1])

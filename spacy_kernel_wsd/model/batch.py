@@ -1,0 +1,60 @@
+"""Some targets with their candidate senses, as components score them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from ..arrays import expand
+from ..contexts.targets import Contexts
+from ..inventory.table import Inventory
+from ..kernels.base import FeatureKernel, Features, Kernel, Resources
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Scores are flat arrays, with a value for each pair of a target and a sense of its word."""
+
+    contexts: Contexts
+    inventory: Inventory
+    kernels: Mapping[str, Kernel]
+    resources: Resources
+    _features: dict[str, Features] = field(default_factory=dict)
+
+    @cached_property
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """The target and the sense of each pair."""
+        return candidates(self.inventory, self.contexts.words)
+
+    def features(self, name: str) -> Features:
+        """A kernel's normalised features, which components share."""
+        if name not in self._features:
+            kernel = self.kernels[name]
+            assert isinstance(kernel, FeatureKernel)
+            self._features[name] = kernel.unit_features(self.contexts, self.resources)
+        return self._features[name]
+
+
+class Component(Protocol):
+    """One of the parts whose scores add up."""
+
+    def terms(self, batch: Batch) -> dict[str, np.ndarray]:
+        """The score of each pair, as named terms that add up to it."""
+
+    def check(self, inventory: Inventory, kernels: Mapping[str, Kernel]) -> None:
+        """Raise ValueError unless it fits the rest of the model."""
+
+
+def candidates(inventory: Inventory, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return expand(inventory.word_starts[words], inventory.word_starts[words + 1])
+
+
+def softmax(scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Probabilities within each run of equal owners, which count up from 0."""
+    if not len(scores):
+        return scores
+    starts = owners.searchsorted(np.arange(owners[-1] + 1))
+    powers = np.exp(scores - np.maximum.reduceat(scores, starts)[owners])
+    return powers / np.add.reduceat(powers, starts)[owners]

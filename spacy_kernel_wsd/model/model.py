@@ -1,0 +1,100 @@
+"""A finished model: it finds targets and gives each candidate sense a probability."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import require
+from ..contexts.analyser import Analyser
+from ..contexts.finder import Finder, Targets
+from ..contexts.lexicon import changes
+from ..contexts.targets import Contexts
+from ..inventory.table import Inventory
+from ..kernels.base import Kernel
+from .batch import Batch, Component, candidates, softmax
+
+# Small enough for a batch's features to stay in the processor's cache.
+_BATCH_SIZE = 1024
+
+
+class Predictions(NamedTuple):
+    """Pairs of a reading and a sense, grouped by expression."""
+
+    targets: Targets
+    readings: np.ndarray
+    senses: np.ndarray
+    probabilities: np.ndarray
+    starts: np.ndarray
+    """Where each expression's pairs begin."""
+
+    @property
+    def best(self) -> np.ndarray:
+        """Each expression's most probable pair. A tie goes to the inventory's earlier sense."""
+        if not len(self.starts):
+            return self.starts
+        sizes = np.diff(self.starts, append=len(self.senses))
+        highest = np.maximum.reduceat(self.probabilities, self.starts).repeat(sizes)
+        winners = (self.probabilities == highest).nonzero()[0]
+        return winners[winners.searchsorted(self.starts)]
+
+    def ranked(self) -> list[np.ndarray]:
+        """Each expression's pairs, most probable first."""
+        order = np.lexsort((-self.probabilities, self.targets.expressions[self.readings]))
+        return np.split(order, self.starts[1:]) if len(order) else []
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A sense's score is the weighted sum of its components; a softmax makes it a probability."""
+
+    analyser: Analyser
+    inventory: Inventory
+    finder: Finder
+    resources: dict[str, Any]
+    kernels: dict[str, Kernel]
+    components: dict[str, Component]
+    weights: dict[str, float]
+    base: "Model | None" = None
+    """The model that tags the words which this one leaves."""
+
+    def __post_init__(self) -> None:
+        require(self.weights.keys() == self.components.keys(), "a weight for each component")
+        words = self.inventory.word_pos.shape
+        require(self.finder.casing.shape == words, "a finder for this inventory")
+        for component in self.components.values():
+            component.check(self.inventory, self.kernels)
+
+    @property
+    def layers(self) -> list["Model"]:
+        """This model, then the ones beneath it."""
+        return [self, *self.base.layers] if self.base else [self]
+
+    def predict(self, targets: Targets) -> Predictions:
+        readings, senses = candidates(self.inventory, targets.contexts.words)
+        probabilities = softmax(self.scores(targets.contexts), readings) * targets.weights[readings]
+        starts = changes(targets.expressions[readings]).nonzero()[0]
+        return Predictions(targets, readings, senses, probabilities, starts)
+
+    def scores(self, contexts: Contexts) -> np.ndarray:
+        """A score for each pair of a target and a sense of its word; 0 for an only sense."""
+        sizes = self.inventory.polysemy[contexts.words]
+        scores = np.zeros(sizes.sum())
+        totals = [sum(self.terms(batch).values()) for batch in self.batches(contexts.take(sizes > 1))]
+        if totals and self.components:
+            scores[(sizes > 1).repeat(sizes)] = np.concatenate(totals)
+        return scores
+
+    def terms(self, batch: Batch) -> dict[tuple[str, str], np.ndarray]:
+        """The weighted terms of the pairs' scores, by component and name."""
+        return {
+            (name, part): self.weights[name] * term
+            for name, component in self.components.items()
+            for part, term in component.terms(batch).items()
+        }
+
+    def batches(self, contexts: Contexts) -> Iterator[Batch]:
+        for start in range(0, len(contexts), _BATCH_SIZE):
+            part = contexts.take(slice(start, start + _BATCH_SIZE))
+            yield Batch(part, self.inventory, self.kernels, self.resources)
