@@ -61,12 +61,13 @@ class Finder:
         require(are_below(self.casing, ABBREVIATION + 1), "known casings")
         require(self.weights is None or self.weights.vectors.width == 1, "one weight a feature")
 
-    def find(self, tokens: Tokens) -> Targets:
+    def find(self, tokens: Tokens, taken: np.ndarray) -> Targets:
+        """The expressions that are meant, leaving alone the tokens that are `taken`."""
         readings, chances = self.weigh(tokens)
         opens = changes(readings.first, readings.last, readings.particle)
         expressions, leaders = opens.cumsum() - 1, opens.nonzero()[0]
         totals = np.bincount(expressions, chances)
-        meant = _without_overlaps(readings.take(leaders), totals, len(tokens))
+        meant = _without_overlaps(readings.take(leaders), totals, taken)
         weights = chances / np.maximum(totals, 1e-30)[expressions]
         # A doubtful part of speech is dropped, but the likely one keeps all its lemmas.
         pos = self.lexicon.word_pos[readings.words]
@@ -130,21 +131,21 @@ class Finder:
         return (readings.is_multiword | ~grammatical) / (1 + np.exp(-logits))
 
 
-def _without_overlaps(spans: Readings, chances: np.ndarray, n_tokens: int) -> np.ndarray:
+def _without_overlaps(spans: Readings, chances: np.ndarray, taken: np.ndarray) -> np.ndarray:
     """Accept likely multiwords, longest first, then likely words among the tokens left."""
     multiword = spans.is_multiword
     rivals = (multiword & (chances > _MULTIWORD_THRESHOLD)).nonzero()[0]
     rivals = rivals[np.lexsort((-chances[rivals], (spans.first - spans.last)[rivals]))]
-    taken: set[int] = set()
+    used = set(taken.nonzero()[0].tolist())
     winners = []
     columns = (column[rivals].tolist() for column in (spans.first, spans.last, spans.particle))
     for row, first, last, particle in zip(rivals.tolist(), *columns, strict=True):
         covered = {*range(first, last + 1), last if particle < 0 else particle}
-        if taken.isdisjoint(covered):
-            taken |= covered
+        if used.isdisjoint(covered):
+            used |= covered
             winners.append(row)
-    free = np.ones(n_tokens, bool)
-    free[list(taken)] = False
+    free = np.ones(len(taken), bool)
+    free[list(used)] = False
     meant = ~multiword & (chances > _WORD_THRESHOLD) & free[spans.first]
     meant[winners] = True
     return meant

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,10 +40,13 @@ class Predictions(NamedTuple):
         winners = (self.probabilities == highest).nonzero()[0]
         return winners[winners.searchsorted(self.starts)]
 
-    def ranked(self) -> list[np.ndarray]:
-        """Each expression's pairs, most probable first."""
+    def ranked(self, count: int) -> list[list[tuple[int, float]]]:
+        """Each expression's `count` most probable senses, with their probabilities."""
         order = np.lexsort((-self.probabilities, self.targets.expressions[self.readings]))
-        return np.split(order, self.starts[1:]) if len(order) else []
+        probabilities = np.minimum(self.probabilities[order], 1).tolist()
+        pairs = list(zip(self.senses[order].tolist(), probabilities, strict=True))
+        bounds = pairwise([*self.starts.tolist(), len(pairs)])
+        return [pairs[start : min(end, start + count)] for start, end in bounds]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,74 @@
+"""Weigh the components so that probabilities are right on examples that they have not seen."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from ..model.batch import Component, softmax
+from .examples import Examples, Learner
+from .matrices import chunks_of
+
+_TRUST = 2.0
+"""How firmly the weights are held near those of the config. It matters only with few examples."""
+
+
+class HeldOut(NamedTuple):
+    """Examples, each with the probabilities that a model fitted without it gave to its pairs."""
+
+    examples: Examples
+    probabilities: np.ndarray
+
+
+def assign_folds(examples: Examples, folds: int) -> np.ndarray:
+    """A fold for each example, keeping documents whole; -1 for illustrations."""
+    docs = examples.docs
+    if np.bincount(docs).max() == 1:
+        # With one example a document, each sense can be spread evenly.
+        senses = examples.labels.values[examples.labels.starts[:-1]]
+        docs = np.lexsort((senses, ~examples.natural)).argsort()
+    return np.where(examples.natural, docs % folds, -1)
+
+
+def calibrate(
+    examples: Examples, learners: Mapping[str, Learner], folds: int, rounds: int
+) -> tuple[dict[str, float], HeldOut | None]:
+    """Hold out each of the first `rounds` folds in turn, and fit a weight for each component."""
+    guess = np.array([learner.weight for learner in learners.values()], float)
+    assigned = assign_folds(examples, folds) if rounds and len(examples) else np.zeros(0, int)
+    rows, blocks = [], []
+    for fold in np.unique(assigned[(assigned >= 0) & (assigned < rounds)]):
+        inside = assigned == fold
+        if inside.all():
+            continue
+        components = [learner.fit(examples.take(~inside)) for learner in learners.values()]
+        rows.append(inside.nonzero()[0])
+        blocks.append(np.stack([scores_of(each, examples.take(inside)) for each in components], 1))
+    if not rows:
+        return dict(zip(learners, guess.tolist(), strict=True)), None
+    held, scores = examples.take(np.concatenate(rows)), np.vstack(blocks)
+    weights = fit_weights(scores, held, guess)
+    probabilities = softmax(scores @ weights, held.pairs[0])
+    return dict(zip(learners, weights.tolist(), strict=True)), HeldOut(held, probabilities)
+
+
+def scores_of(component: Component, examples: Examples) -> np.ndarray:
+    batches = map(examples.batch, chunks_of(np.arange(len(examples))))
+    return np.concatenate([sum(component.terms(batch).values()) for batch in batches])
+
+
+def fit_weights(scores: np.ndarray, examples: Examples, guess: np.ndarray) -> np.ndarray:
+    """Maximise the likelihood of the right senses. Weights keep the sign of their guess."""
+    targets, truth = examples.pairs[0], examples.truth
+
+    def loss(shifts: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = guess * np.exp(shifts)
+        probabilities = softmax(scores @ weights, targets) + 1e-12
+        right = np.bincount(targets, probabilities * truth)
+        errors = probabilities - probabilities * truth / right[targets]
+        value = -np.log(right).sum() + _TRUST * shifts @ shifts
+        return value, (errors @ scores) * weights + 2 * _TRUST * shifts
+
+    bounds = [(-5, 5)] * len(guess)
+    return guess * np.exp(minimize(loss, np.zeros(len(guess)), jac=True, bounds=bounds).x)

@@ -1,0 +1,84 @@
+"""Tagging with a model and the ones beneath it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import expand
+from ..contexts.finder import Targets
+from ..contexts.given import given_targets
+from ..contexts.targets import Contexts
+from ..contexts.tokens import Tokens
+from ..corpora.labelled import Instance
+from ..inventory.pos import ANY
+from .model import Model
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which words to tag. None means all."""
+
+    pos: tuple[int, ...] | None = None
+    lemmas: tuple[str, ...] | None = None
+
+    def allows(self, model: Model, contexts: Contexts) -> np.ndarray:
+        inventory, allowed = model.inventory, np.ones(len(contexts), bool)
+        if self.pos is not None:
+            pos = inventory.word_pos[contexts.words]
+            pos = np.where(pos == ANY, contexts.tokens.classes[contexts.head], pos)
+            allowed &= np.isin(pos, self.pos)
+        if self.lemmas is not None:
+            words = [word for lemma in self.lemmas for word in inventory.words(lemma)]
+            allowed &= np.isin(contexts.words, words)
+        return allowed
+
+
+def covered(contexts: Contexts) -> tuple[np.ndarray, np.ndarray]:
+    """For all the tokens of some targets: the target, and the token's position."""
+    owners, positions = expand(contexts.first, contexts.last + 1)
+    split = (contexts.particle >= 0).nonzero()[0]
+    return np.append(owners, split), np.append(positions, contexts.particle[split])
+
+
+def find_targets(
+    model: Model, tokens: Tokens, selection: Selection, taken: np.ndarray | None = None
+) -> Iterator[tuple[Model, Targets]]:
+    """Each layer's targets. An upper layer has first claim on a token, after those `taken`."""
+    taken = np.zeros(len(tokens), bool) if taken is None else taken.copy()
+    for layer in model.layers:
+        targets = layer.finder.find(tokens, taken)
+        if layer.base:
+            taken[covered(targets.contexts)[1]] = True
+        if selection != Selection():
+            allowed = selection.allows(layer, targets.contexts)
+            likely = np.bincount(targets.expressions, targets.weights * allowed) >= 0.5
+            targets = targets.take(allowed & likely[targets.expressions])
+        yield layer, targets
+
+
+class Answer(NamedTuple):
+    sense: str
+    probability: float
+    first_sense: str
+    """The commonest sense of the word: the baseline's answer."""
+    choices: int
+
+
+def answer(
+    model: Model, tokens: Tokens, instances: Sequence[Sequence[Instance]]
+) -> list[Answer | None]:
+    """An answer for each given instance, from the top layer that knows its word."""
+    answers: list[Answer | None] = [None] * sum(map(len, instances))
+    for layer in reversed(model.layers):
+        inventory, keys = layer.inventory, layer.inventory.keys
+        predictions = layer.predict(given_targets(tokens, instances, inventory, layer.finder))
+        best, targets = predictions.best, predictions.targets
+        sizes = np.diff(predictions.starts, append=len(predictions.senses))
+        for pair, size in zip(best.tolist(), sizes.tolist(), strict=True):
+            reading = predictions.readings[pair]
+            first_sense = keys[inventory.word_starts[targets.contexts.words[reading]]]
+            sense, probability = keys[predictions.senses[pair]], predictions.probabilities[pair]
+            answers[targets.expressions[reading]] = Answer(sense, float(probability), first_sense, size)
+    return answers

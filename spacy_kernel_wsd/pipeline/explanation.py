@@ -1,0 +1,168 @@
+"""Why a token got its sense, or none."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from spacy.tokens import Token
+
+from ..contexts.finder import Targets
+from ..contexts.spellings import NUMBER, SYMBOL
+from ..contexts.tags import PENN_NAMES
+from ..contexts.targets import Contexts
+from ..contexts.tokens import Tokens
+from ..inventory.pos import ANY
+from ..inventory.sense import Sense
+from ..model.layering import Selection, covered, find_targets
+from ..model.model import Model, Predictions
+
+_CLUE_REACH = 25
+_CLUES = 8
+_PASSAGE_REACH = 300
+
+
+@dataclass(frozen=True)
+class Explanation:
+    text: str
+    sense: str | None = None
+    reason: str | None = None
+    """Why there is no sense."""
+    candidates: list[tuple[Sense, float]] = field(default_factory=list)
+    """Each sense with its probability, best first."""
+    margin: float = 0.0
+    """The best sense's score less the second's: the log of the ratio of their probabilities."""
+    shares: dict[str, float] = field(default_factory=dict)
+    """Each component's and kernel's part of the margin. They add up to it."""
+    words: list[tuple[str, float]] = field(default_factory=list)
+    """The context words that weighed most, with how far the margin falls without each."""
+
+    def __str__(self) -> str:
+        lines = [f"{self.text}: {self.sense or f'no sense, because {self.reason}'}"]
+        if self.candidates:
+            width = max(len(sense.key) for sense, _ in self.candidates)
+            lines += ["", "Senses"]
+            lines += [
+                f"  {probability:6.1%}  {sense.key:{width}}  {sense.definition or ''}".rstrip()
+                for sense, probability in self.candidates
+            ]
+        if self.shares:
+            lines += ["", f"Margin over {self.candidates[1][0].key}: {self.margin:.2f}"]
+            lines += [f"  {share:+6.2f}  {name}" for name, share in self.shares.items()]
+        if self.words:
+            lines += ["", "Context words", *(f"  {fall:+6.2f}  {word}" for word, fall in self.words)]
+        return "\n".join(lines)
+
+    __repr__ = __str__
+
+
+def explain(model: Model, token: Token, selection: Selection, min_score: float) -> Explanation:
+    tokens = model.analyser.read([token.doc])
+    position = int(tokens.offsets.searchsorted(token.idx))
+    if position == len(tokens) or tokens.offsets[position] != token.idx:
+        return Explanation(token.text, reason="it is white space")
+    found = _expression_at(model, tokens, position, selection)
+    if found is None:
+        return Explanation(token.text, reason=_reason(model, tokens, position))
+    layer, targets = found
+    predictions = layer.predict(targets)
+    candidates = [(Sense(layer.inventory, row), p) for row, p in predictions.ranked(10**6)[0]]
+    positions = np.unique(covered(targets.contexts)[1])
+    text = " ".join(tokens.spellings[each] for each in positions)
+    explanation = Explanation(text, candidates[0][0].key, candidates=candidates)
+    if candidates[0][1] < min_score:
+        reason = f"its best has probability {candidates[0][1]:.2f}, below min_score={min_score}"
+        explanation = replace(explanation, sense=None, reason=reason)
+    if len(candidates) == 1:
+        return explanation
+    rivals = np.argsort(-predictions.probabilities, kind="stable")[:2]
+    margin = _margin(predictions, rivals)
+    return replace(
+        explanation,
+        margin=margin,
+        shares=_shares(layer, predictions, rivals, margin),
+        words=_clues(layer, token, targets, rivals),
+    )
+
+
+def _expression_at(
+    model: Model, tokens: Tokens, position: int, selection: Selection
+) -> tuple[Model, Targets] | None:
+    for layer, targets in find_targets(model, tokens, selection):
+        owners, positions = covered(targets.contexts)
+        if position in positions:
+            expression = targets.expressions[owners[positions == position][0]]
+            return layer, targets.take(targets.expressions == expression)
+    return None
+
+
+def _reason(model: Model, tokens: Tokens, position: int) -> str:
+    if _expression_at(model, tokens, position, Selection()):
+        return "the pos or lemmas setting leaves it out"
+    if tokens.shapes[position] > NUMBER:
+        return "it is punctuation"
+    readings = (layer.finder.lexicon.match(tokens, position, position + 1) for layer in model.layers)
+    known = any((~each.is_multiword).any() for each in readings)
+    tag = [*PENN_NAMES, ""][tokens.penn[position]]
+    if tag and tokens.classes[position] == ANY and tag not in ("CD", "FW", "UH", "XX"):
+        return f"it is a function word here (tag {tag})"
+    if not known:
+        return "the word is not in the inventory"
+    if tag.startswith("NNP"):
+        return "it is a name here"
+    if tag.startswith("VB") and tokens.spellings[position].lower() in _AUXILIARIES:
+        return "it is an auxiliary verb here"
+    return "none of the inventory's words with this spelling seems to be meant here"
+
+
+_AUXILIARIES = """am are be been being is was were 'm 're 's had has have having 'd 've did do
+does""".split()
+
+
+def _margin(predictions: Predictions, rivals: np.ndarray) -> float:
+    best, second = np.log(np.maximum(predictions.probabilities[rivals], 1e-300))
+    return float(best - second)
+
+
+def _shares(
+    model: Model, predictions: Predictions, rivals: np.ndarray, margin: float
+) -> dict[str, float]:
+    terms = model.terms(next(model.batches(predictions.targets.contexts)))
+    # An only sense is not scored.
+    scored = model.inventory.polysemy[model.inventory.sense_words[predictions.senses[rivals]]] > 1
+    shares = {
+        ": ".join(filter(None, name)): float(term[rivals] @ (scored * np.array([1.0, -1.0])))
+        for name, term in terms.items()
+    }
+    if len(set(predictions.readings[rivals])) > 1:
+        shares["choice of word"] = margin - sum(shares.values())
+    return dict(sorted(shares.items(), key=lambda share: -abs(share[1])))
+
+
+def _clues(
+    model: Model, token: Token, targets: Targets, rivals: np.ndarray
+) -> list[tuple[str, float]]:
+    """Blank out each nearby word in turn, in a passage short enough to score many times."""
+    passage = token.doc[max(token.i - _PASSAGE_REACH, 0) : token.i + _PASSAGE_REACH]
+    tokens, whole = model.analyser.read([passage.as_doc()]), targets.contexts
+    shift = whole.tokens.offsets.searchsorted(passage.start_char)
+    spans = whole.first - shift, whole.last - shift, np.maximum(whole.particle - shift, -1)
+
+    def margin(tokens: Tokens) -> float:
+        contexts = Contexts(tokens, whole.words, *spans)
+        return _margin(model.predict(targets._replace(contexts=contexts)), rivals)
+
+    contexts, full = Contexts(tokens, whole.words, *spans), margin(tokens)
+    near = np.setdiff1d(contexts.window(_CLUE_REACH, False), [-1, *covered(contexts)[1]])
+    falls = [
+        (tokens.spellings[position], full - margin(_blanked(tokens, position)))
+        for position in near[tokens.shapes[near] <= NUMBER]
+    ]
+    return sorted(falls, key=lambda fall: -abs(fall[1]))[:_CLUES]
+
+
+def _blanked(tokens: Tokens, position: int) -> Tokens:
+    blank = tokens.strings[0].add("_")
+    layers = {"forms": blank, "lemmas": blank, "orths": blank, "shapes": SYMBOL}
+    copies = {name: getattr(tokens, name).copy() for name in layers}
+    for name, value in layers.items():
+        copies[name][position] = value
+    return replace(tokens, memo={}, **copies)
