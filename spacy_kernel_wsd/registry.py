@@ -3,11 +3,16 @@
 The built-in functions are entry points (see setup.cfg), so each is imported only when used.
 """
 
-from spacy.util import registry
+import catalogue
+from spacy.util import registry as spacy_registry
 
-for _name in ("wsd_kernels", "wsd_learners", "wsd_resources"):
-    registry.create(_name, entry_points=True)
 
-kernels = registry.wsd_kernels  # type: ignore[attr-defined]
-learners = registry.wsd_learners  # type: ignore[attr-defined]
-resources = registry.wsd_resources  # type: ignore[attr-defined]
+def _create(name: str) -> catalogue.Registry:
+    registry = catalogue.create("spacy", name, entry_points=True)
+    setattr(spacy_registry, name, registry)
+    return registry
+
+
+kernels = _create("wsd_kernels")
+learners = _create("wsd_learners")
+resources = _create("wsd_resources")
