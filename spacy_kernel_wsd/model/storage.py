@@ -43,6 +43,8 @@ _PART_MODULES = {
     "Lookup": "contexts.tagger",
     "Tagger": "contexts.tagger",
     "DomainModel": "domains.domain_model",
+    "Encoder": "domains.encoder",
+    "SavedGlosses": "domains.saved_glosses",
     "Synonyms": "domains.synonyms",
     "DenseWeights": "model.experts",
     "Experts": "model.experts",
