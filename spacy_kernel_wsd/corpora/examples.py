@@ -1,0 +1,199 @@
+"""Users' own examples and senses files."""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..errors import DataError, WsdError
+from ..inventory.pos import parse_pos
+from ..inventory.table import citation_form
+from .dictionaries import Definition, read_spanish_dictionary, read_xml_dictionary
+from .files import refuse
+from .gloss_examples import Bases
+from .labelled import Instance, LabelledText
+from .markup import Part, opening_tags
+from .occurrences import cuts_a_word, find_word
+from .tables import Row, read_rows
+
+MAX_TEXT = 1_000_000
+MAX_WORD = 200
+
+_log = logging.getLogger(__name__)
+# A spreadsheet or a data frame may write a whole number as 12.0 or 1,024.
+_OFFSET = re.compile(r"([0-9]{1,9}|[0-9]{1,3},[0-9]{3})(?:[.,]0{1,2})?")
+
+
+def read_examples(path: Path, bases: Bases | None = None) -> list[LabelledText]:
+    """A text for each row of a CSV, TSV or JSONL file.
+
+    `bases` gives the possible lemmas of a lower-case form, so that `word` may be a lemma.
+    """
+    return _examples(str(path), read_rows(path, ["text"]), bases)
+
+
+def examples_from_rows(
+    rows: Iterable[Mapping[str, Any]], bases: Bases | None = None
+) -> list[LabelledText]:
+    """As `read_examples`, for dicts that have the file's columns as keys."""
+    return _examples("The examples", _numbered(rows, "example"), bases)
+
+
+def read_senses(path: Path) -> list[Definition]:
+    """The senses in a CSV, TSV or JSONL file, or in a Senseval dictionary."""
+    if opening_tags(path):
+        return _distinct(str(path), read_xml_dictionary(path))
+    if path.suffix.lower() == ".dict":
+        return _distinct(str(path), read_spanish_dictionary(path))
+    return _definitions(str(path), read_rows(path, ["word", "sense"]))
+
+
+def senses_from_rows(rows: Iterable[Mapping[str, Any]]) -> list[Definition]:
+    """As `read_senses`, for dicts that have the file's columns as keys."""
+    return _definitions("The senses", _numbered(rows, "sense"))
+
+
+def _numbered(rows: Iterable[Mapping[str, Any]], noun: str) -> list[Row]:
+    numbered = []
+    for number, cells in enumerate(rows, 1):
+        if not isinstance(cells, Mapping):
+            raise DataError(f"{noun} {number}: is a {type(cells).__name__}. Give a dict for each.")
+        numbered.append(Row.of(f"{noun} {number}", cells))
+    return numbered
+
+
+def _examples(source: str, rows: list[Row], bases: Bases | None) -> list[LabelledText]:
+    columns = {name for row in rows for name in row.cells}
+    if not rows:
+        raise DataError(f"{source}: no rows. Add one for each example.")
+    if "word" not in columns and not {"start", "end"} <= columns:
+        raise DataError(f"{source}: no target. Add a column `word`, or `start` and `end`.")
+    if "sense" not in columns:
+        _log.warning("%s: no column is named `sense`, so no row has a label.", source)
+    if bases:
+        uncached = bases
+        bases = cache(lambda form: tuple(uncached(form)))
+    texts: dict[str, LabelledText] = {}
+    labelled: dict[tuple, Instance] = {}
+    problems = []
+    for number, row in enumerate(rows, 1):
+        try:
+            name = row.get("id").replace(" ", "_") or str(number)
+            # Rows from one document may share its id.
+            while name in texts:
+                name += f".{number}"
+            text, instance = _example(name, row, bases)
+            first = (
+                labelled.setdefault((text, instance.parts), instance) if instance.senses else None
+            )
+            if first and first.senses != instance.senses:
+                raise DataError(
+                    f"the label {instance.senses[0]!r} conflicts with {first.senses[0]!r} for the"
+                    f" same word and text at {first.place}. Keep one."
+                )
+            texts[name] = LabelledText(name, text, (instance,))
+        except WsdError as error:
+            problems.append(f"{row.place}: {error}")
+    refuse(problems)
+    return list(texts.values())
+
+
+def _example(name: str, row: Row, bases: Bases | None) -> tuple[str, Instance]:
+    text, word = row.raw("text"), row.get("word")
+    if not text.strip():
+        raise DataError("`text` is empty. Fill it in, or delete the row.")
+    if len(text) > MAX_TEXT or len(word) > MAX_WORD:
+        raise DataError(f"the limit is {MAX_TEXT:,} characters of text, and {MAX_WORD} of `word`.")
+    if row.get("start") or row.get("end"):
+        text, (start, end) = _at_offsets(text, _offset(row, "start"), _offset(row, "end"))
+        if word and not row.get("lemma"):
+            _check_agreement(word, text, text[start:end], bases)
+    else:
+        start, end = _only_occurrence(word, text, bases)
+    margin = len(text) - len(text.lstrip())
+    senses = tuple(filter(None, [_label(row)]))
+    lemma, pos = citation_form(row.get("lemma") or word), parse_pos(row.get("pos"))
+    parts = ((start - margin, end - margin),)
+    return text.strip(), Instance(name, parts, senses, lemma, pos, place=row.place)
+
+
+def _label(row: Row) -> str:
+    return unicodedata.normalize("NFC", row.get("sense"))
+
+
+def _offset(row: Row, column: str) -> int:
+    if match := _OFFSET.fullmatch(row.get(column)):
+        return int(match[1].replace(",", ""))
+    raise DataError(f"`{column}` is {row.get(column)[:40]!r}. Give a count of characters, from 0.")
+
+
+def _at_offsets(text: str, start: int, end: int) -> tuple[str, Part]:
+    """The text in which the offsets were counted, and the target without spaces around it."""
+    # Saving or typing a file may add spaces before a text, and change the line ends within it.
+    for reading in (text, text.lstrip(), text.replace("\r\n", "\n")):
+        target = reading[start:end]
+        if end <= len(reading) and target.strip() and not cuts_a_word(reading, start, end):
+            return reading, (end - len(target.lstrip()), start + len(target.rstrip()))
+    if not start < end <= len(text):
+        problem = f"are out of order or range, in a text of {len(text)} characters"
+    else:
+        problem = f"give {text[start:end][:40]!r}, which is not a whole word"
+    cure = "Count characters from 0, with `end` just past the target's last."
+    raise DataError(f"the offsets {start} to {end} {problem}. {cure}")
+
+
+def _check_agreement(word: str, text: str, target: str, bases: Bases | None) -> None:
+    """Refuse offsets that plainly lie on another word; an unknown inflection passes."""
+    if word[0].lower() == target[0].lower() or find_word(word, target, bases):
+        return
+    if find_word(word, text, None):
+        raise DataError(
+            f"the offsets give {target[:40]!r}, but `word` is {word!r}. Correct them or, if that"
+            " is a form of the word, put the word in a column `lemma`."
+        )
+
+
+def _only_occurrence(word: str, text: str, bases: Bases | None) -> Part:
+    if not word:
+        raise DataError("no target. Fill in `word`, or `start` and `end`.")
+    found = find_word(word, text, bases)
+    if not found:
+        cure = "Spell it as the text does (its dictionary form can go in a column `lemma`)."
+        raise DataError(f"{word!r} is not in the text. {cure}")
+    if len(found) > 1:
+        choices = " or ".join(f"{start} and {end}" for start, end in found[:3])
+        cure = f"Say which is meant with `start` and `end`, such as {choices}."
+        raise DataError(f"{word!r} occurs {len(found)} times in the text. {cure}")
+    return found[0]
+
+
+def _definitions(source: str, rows: list[Row]) -> list[Definition]:
+    definitions, problems = [], []
+    for row in rows:
+        try:
+            word, sense = citation_form(row.get("word")), _label(row)
+            if not word or not sense:
+                raise DataError("needs both `word` and `sense`. Fill them in, or delete the row.")
+            pos = parse_pos(row.get("pos"))
+            definitions.append(Definition(word, sense, pos, row.get("definition"), row.place))
+        except WsdError as error:
+            problems.append(f"{row.place}: {error}")
+    refuse(problems)
+    return _distinct(source, definitions)
+
+
+def _distinct(source: str, definitions: list[Definition]) -> list[Definition]:
+    if not definitions:
+        raise DataError(f"{source}: no senses. List each with its `word` and `sense`.")
+    firsts: dict[tuple, Definition] = {}
+    problems = []
+    for each in definitions:
+        first = firsts.setdefault((each.word, each.sense, each.pos), each)
+        if first.definition != each.definition:
+            clash = f"{each.sense!r} of {each.word!r} is defined differently at {first.place}"
+            problems.append(f"{each.place}: {clash}. Keep one definition.")
+    refuse(problems)
+    return list(firsts.values())

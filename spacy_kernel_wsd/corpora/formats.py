@@ -1,0 +1,120 @@
+"""Recognising a file of labelled data, and finding its key."""
+
+import logging
+import zipfile
+import zlib
+from collections.abc import Container
+from pathlib import Path
+
+from ..errors import DataError
+from .all_words import read_all_words
+from .doc_bins import read_doc_bin
+from .examples import read_examples
+from .files import check_size, read_bytes, refuse
+from .gloss_examples import Bases
+from .keys import apply_key
+from .labelled import Instance, LabelledText
+from .lexical_sample import read_lexical_sample
+from .markup import opening_tags
+from .semcor import read_semcor
+
+_log = logging.getLogger(__name__)
+_ZIP, _ZLIB, _OLD_OFFICE = b"PK\x03\x04", b"\x78\x9c", b"\xd0\xcf\x11\xe0"
+_SAVE_AS_CSV = 'If it is a spreadsheet, save it as "CSV UTF-8".'
+
+
+class _AnySense:
+    def __contains__(self, sense: object) -> bool:
+        return True
+
+
+def read_labelled(
+    path: Path | str,
+    key: Path | str | None = None,
+    bases: Bases | None = None,
+    known: Container[str] | None = None,
+) -> list[LabelledText]:
+    """Read labelled data in any format that we know. No two instances share an id.
+
+    `key` overrides the labels inside; data with neither takes a key that lies beside it.
+    `bases` is for users' examples, and `known` limits SemCor's keys to those of an inventory.
+    """
+    path = Path(path)
+    texts = _read(path, bases, _AnySense() if known is None else known)
+    instances = [instance for text in texts for instance in text.instances]
+    _check_ids(path, instances)
+    if key is None and not any(each.senses for each in instances) and (key := find_key(path)):
+        _log.info("Using the key %s.", key)
+    return texts if key is None else apply_key(texts, Path(key))
+
+
+def find_key(path: Path) -> Path | None:
+    """The key that lies beside a data file under one of the usual names."""
+    stem = path.stem.removesuffix(".data")
+    names = [f"{path.name}.key", f"{stem}.gold.key.txt", f"{stem}.key", f"{stem}.key.txt"]
+    if stem == "english-all-words":
+        names.append("EnglishAW.test.key")
+    if "test" in path.name:
+        # Senseval-2's name. Its ids may be the training file's too, so it is for tests alone.
+        names.append("key")
+    return next((path.parent / name for name in names if (path.parent / name).is_file()), None)
+
+
+def _read(path: Path, bases: Bases | None, known: Container[str]) -> list[LabelledText]:
+    if path.is_dir():
+        return _read_folder(path, known)
+    magic = read_bytes(path, 4)
+    if magic == _ZIP:
+        return _read_zip(path, known)
+    if magic == _OLD_OFFICE:
+        raise DataError.at(path, None, f"is an Office file. {_SAVE_AS_CSV}")
+    if magic.startswith(_ZLIB) or path.suffix == ".spacy":
+        return read_doc_bin(path)
+    names = opening_tags(path)
+    if "lexelt" in names:
+        return read_lexical_sample(path)
+    if "text" in names:
+        return read_all_words(path)
+    if names:
+        cure = "Give a lexical sample (<lexelt>), all-words XML (<text>), or SemCor's folder."
+        raise DataError.at(path, None, f"is markup of an unknown kind. {cure}")
+    return read_examples(path, bases)
+
+
+def _read_folder(path: Path, known: Container[str]) -> list[LabelledText]:
+    if samples := sorted(path.glob("*.pos")):
+        return [text for file in samples for text in read_lexical_sample(file)]
+    if doc_bins := sorted(path.glob("*.spacy")):
+        return [text for file in doc_bins for text in read_doc_bin(file)]
+    if any(path.glob("**/tagfiles")):
+        return read_semcor(path, known)
+    raise DataError.at(path, None, "holds no SemCor, .pos or .spacy files. Give one data file.")
+
+
+def _read_zip(path: Path, known: Container[str]) -> list[LabelledText]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_size(path, sum(member.file_size for member in archive.infolist()))
+            names = sorted(archive.namelist())
+            if any("tagfiles/" in name for name in names):
+                return read_semcor(path, known)
+            if samples := [zipfile.Path(archive, name) for name in names if name.endswith(".pos")]:
+                return [text for file in samples for text in read_lexical_sample(file)]
+    except DataError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+        raise DataError.at(path, None, f"is a damaged zip ({error}). Fetch it again.") from None
+    problem = "is a zip, but not NLTK's semcor.zip or senseval.zip. Unpack it."
+    raise DataError.at(path, None, f"{problem} {_SAVE_AS_CSV}")
+
+
+def _check_ids(path: Path, instances: list[Instance]) -> None:
+    firsts: dict[str, Instance] = {}
+    refuse(
+        [
+            f"{each.place or path}: the id {each.id!r} is used at {first.place or path} too."
+            " Give each instance its own."
+            for each in instances
+            if (first := firsts.setdefault(each.id, each)) is not each
+        ]
+    )
