@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..contexts.analyser import Analyser
@@ -68,7 +69,9 @@ def train(
     weights, held_out = calibrate(examples, recipe.learners, recipe.folds, recipe.rounds)
     components = {name: learner.fit(examples) for name, learner in recipe.learners.items()}
     parts = dict(examples.resources), dict(examples.kernels), components, weights
-    return Trained(Model(examples.analyser, examples.inventory, material.finder, *parts), held_out)
+    seen = np.isin(np.arange(len(examples.inventory)), examples.take(examples.natural).labels.values)
+    model = Model(examples.analyser, examples.inventory, material.finder, *parts, seen=seen)
+    return Trained(model, held_out)
 
 
 def equip(

@@ -62,11 +62,14 @@ class Model:
     weights: dict[str, float]
     base: "Model | None" = None
     """The model that tags the words which this one leaves."""
+    seen: np.ndarray | None = None
+    """Whether each sense occurred in the training texts, a dictionary's examples aside."""
 
     def __post_init__(self) -> None:
         require(self.weights.keys() == self.components.keys(), "a weight for each component")
         words = self.inventory.word_pos.shape
         require(self.finder.casing.shape == words, "a finder for this inventory")
+        require(self.seen is None or self.seen.shape == (len(self.inventory),), "a flag a sense")
         for component in self.components.values():
             component.check(self.inventory, self.kernels)
 
