@@ -3,10 +3,14 @@
 import argparse
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
+def add_model_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", default="en", help="en (the default), en_contextual, or a trained folder"
     )
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    add_model_option(parser)
     parser.add_argument(
         "--pipeline",
         help="the spaCy pipeline that supplies tokens, tags and lemmas "

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..corpora.docs import instances_of
-from ..corpora.labelled import Instance
+from .answering import token_at
 from .scoring import score
 
 
@@ -22,17 +21,10 @@ def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, float | N
             if instance.senses:
                 name = f"{number} {instance.id}"
                 gold[name] = instance.senses
-                if token := token_at(example.predicted, instance):
-                    if token._.sense is not None:
-                        answers[name] = token._.sense
+                token = token_at(example.predicted, instance)
+                if token is not None and token._.sense is not None:
+                    answers[name] = token._.sense
     if not gold:
         return dict.fromkeys(("sense_p", "sense_r", "sense_f"))
     scores = score(gold, answers)
     return {"sense_p": scores.p, "sense_r": scores.r, "sense_f": scores.f}
-
-
-def token_at(doc: Doc, instance: Instance) -> Any:
-    """The token at an instance's first character, since tokenisations may differ."""
-    start = instance.parts[0][0]
-    span = doc.char_span(start, start + 1, alignment_mode="expand")
-    return span[0] if span else None

@@ -1,0 +1,27 @@
+"""Compress a trained model into the folder that a package ships."""
+
+import argparse
+from pathlib import Path
+
+from spacy_kernel_wsd.model import storage
+from spacy_kernel_wsd.model.opening import open_model
+from spacy_kernel_wsd.outputs import whole
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--megabytes", type=float, required=True, help="refuse a larger model")
+    parser.add_argument("--borrow", help="leave out the arrays that this built-in model has")
+    args = parser.parse_args()
+    with whole(args.output) as draft:
+        storage.save(open_model(args.model), draft, compress=True, borrow=args.borrow)
+        size = sum(file.stat().st_size for file in draft.iterdir()) / 1e6
+        if size > args.megabytes:
+            raise SystemExit(f"The model takes {size:.1f} MB, over the limit of {args.megabytes}.")
+    print(f"Wrote {args.output}: {size:.1f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+"""`kernel-wsd explain`: why a word got its sense, or none."""
+
+import argparse
+
+from ..errors import DataError
+from .options import add_model_options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", metavar="TEXT")
+    parser.add_argument("--word", required=True, help="the word to explain, or its lemma")
+    add_model_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..contexts.spellings import normalise
+    from ..pipeline.loading import component_of, load_pipeline
+
+    nlp = load_pipeline(args.model, args.pipeline)
+    doc = nlp(args.text)
+
+    def plain(text: str) -> str:
+        return "".join(normalise(text, nlp.lang).replace("_", " ").split())
+
+    wanted, occurrences = plain(args.word), {}
+    for token in doc:
+        expression = token._.sense_tokens or [token]
+        spellings = {token.text, token.lemma_, "".join(each.text for each in expression)}
+        spellings |= {token._.sense_info.lemma} if token._.sense_info else set()
+        if wanted and wanted in map(plain, spellings):
+            occurrences[expression[0].i] = token
+    if not occurrences:
+        raise DataError(f"{args.word!r} is not a word of the text. Spell it as the text does.")
+    print("\n\n".join(str(component_of(nlp).explain(token)) for token in occurrences.values()))
+    return 0
