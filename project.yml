@@ -1,0 +1,55 @@
+title: "Word sense disambiguation with kernel word experts"
+description: >
+  Trains and evaluates the default English model (`all`), reproduces the two papers (`papers`),
+  and builds the contextual model (`contextual`). Run each with `spacy project run NAME`.
+
+vars:
+  # A folder to use in place of the network, laid out as the paths in assets/sources.tsv.
+  mirror: ""
+  wordnet: "assets/nltk_data/corpora/wordnet.zip"
+  semcor: "assets/nltk_data/corpora/semcor.zip"
+
+directories: ["assets", "corpus", "training", "metrics"]
+
+workflows:
+  all: [fetch, convert, train, evaluate]
+
+commands:
+  # spaCy's own `assets` step exits with 0 on a failed download, so a script does the fetching.
+  # It lists no outputs, so that it verifies the files on every run.
+  - name: fetch
+    help: "Fetch and verify WordNet, SemCor and the test sets; install en_core_web_sm"
+    script:
+      - "python scripts/fetch.py default '--mirror=${vars.mirror}'"
+
+  - name: convert
+    help: "Tag SemCor and WordNet's example sentences, and hold some documents out"
+    script:
+      - "python scripts/convert.py ${vars.wordnet} ${vars.semcor} corpus"
+    deps:
+      - "${vars.wordnet}"
+      - "${vars.semcor}"
+      - scripts/convert.py
+      - spacy_kernel_wsd/corpora/semcor.py
+      - spacy_kernel_wsd/corpora/gloss_examples.py
+      - spacy_kernel_wsd/corpora/docs.py
+    outputs: [corpus/semcor.spacy, corpus/examples.spacy, corpus/heldout.spacy]
+
+  - name: train
+    help: "Train the default model"
+    script:
+      - "python -m spacy train configs/en.cfg --output training/en --paths.wordnet ${vars.wordnet}"
+    deps: [configs/en.cfg, corpus/semcor.spacy, corpus/examples.spacy]
+    outputs: [training/en/model-last]
+
+  - name: evaluate
+    help: "Score the trained model, and write metrics/en.*"
+    script:
+      - "python scripts/evaluate.py training/en/model-last assets metrics/en"
+
+  - name: ship
+    help: "Replace the model inside the package with the trained one"
+    script:
+      - "python scripts/ship.py training/en/model-last spacy_kernel_wsd/shipped/en --megabytes 40"
+    deps: [training/en/model-last]
+    no_skip: true

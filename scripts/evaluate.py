@@ -1,0 +1,91 @@
+"""Score a model on held-out SemCor and on the all-words test sets that were fetched."""
+
+import argparse
+import json
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from spacy_kernel_wsd.corpora.formats import find_key, read_labelled
+from spacy_kernel_wsd.corpora.labelled import LabelledText
+from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
+from spacy_kernel_wsd.evaluation.breakdown import confidences, format_table
+from spacy_kernel_wsd.evaluation.runs import Run, run_test_set
+from spacy_kernel_wsd.outputs import whole
+from spacy_kernel_wsd.pipeline.loading import component_of, load_pipeline
+
+TEST_SETS = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015", "ALL")
+THRESHOLDS = np.arange(20) / 20
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("assets", type=Path)
+    parser.add_argument("output", type=Path, help="writes OUTPUT.json, .txt and .svg")
+    parser.add_argument("--pipeline", default="en_core_web_sm")
+    args = parser.parse_args()
+
+    pipelines = {name: load_pipeline(args.model, name) for name in (args.pipeline, "blank:en")}
+    inventory = component_of(pipelines["blank:en"]).inventory
+    semcor = read_semcor(args.assets / "nltk_data/corpora/semcor.zip", inventory)
+    sets: dict[str, list[LabelledText]] = {"held-out SemCor": split_semcor(semcor)[1]}
+    for name in TEST_SETS:
+        path = args.assets / "raganato" / f"{name}.data.xml"
+        if path.exists() and find_key(path):
+            sets[name] = read_labelled(path)
+
+    runs: dict[str, Run] = {}
+    for name, texts in sets.items():
+        settings = [(args.pipeline, False)]
+        if name in ("held-out SemCor", "ALL"):
+            settings += [("blank:en", False), (args.pipeline, True), ("blank:en", True)]
+        for pipeline, raw in settings:
+            title = f"{name}, {'raw' if raw else 'targets given'}, {pipeline}"
+            runs[title] = run_test_set(pipelines[pipeline], texts, raw)
+
+    missing = [name for name in TEST_SETS if name not in sets]
+    curve_name = f"{'ALL' if 'ALL' in sets else 'held-out SemCor'}, targets given, {args.pipeline}"
+    curve = coverage_curve(runs[curve_name])
+    results = {title: run.results for title, run in runs.items() if run.results}
+    report = "".join(f"{title}\n{format_table(each)}\n\n" for title, each in results.items())
+    report += "".join(f"{name}: not evaluated, as it could not be fetched\n" for name in missing)
+    summary = {"results": results, "not_evaluated": missing, "coverage": {curve_name: curve}}
+    for suffix, text in ((".txt", report), (".json", json.dumps(summary, indent=2))):
+        with whole(args.output.with_suffix(suffix)) as draft:
+            draft.write_text(text)
+    if find_spec("matplotlib"):
+        plot(curve, curve_name, args.output.with_suffix(".svg"))
+    print(report)
+
+
+def coverage_curve(run: Run) -> list[dict[str, float]]:
+    probabilities, right = confidences([each for each in run.instances if each.senses], run.answers)
+    kept = ((threshold, probabilities >= threshold) for threshold in THRESHOLDS)
+    return [
+        {"min_score": threshold, "coverage": sure.mean(), "accuracy": right[sure].mean()}
+        for threshold, sure in kept
+        if sure.any()
+    ]
+
+
+def plot(curve: list[dict[str, float]], title: str, path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6, 3.8), layout="constrained")
+    axes = figure.subplots()
+    points = [(100 * row["coverage"], 100 * row["accuracy"]) for row in curve]
+    axes.plot(*zip(*points, strict=True), marker="o", markersize=3)
+    for row, point in list(zip(curve, points, strict=True))[6::2]:
+        axes.annotate(f"{row['min_score']:.1f}", point, (4, 4), textcoords="offset points")
+    axes.set(xlabel="Ambiguous targets tagged (%)", ylabel="Accuracy (%)")
+    axes.set_title(f"The effect of min_score: {title}", fontsize="medium")
+    axes.grid(alpha=0.3)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "0"}):
+        figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""`kernel-wsd evaluate`: score a model on labelled data."""
+
+import argparse
+import json
+from pathlib import Path
+
+from ..errors import ConfigError, DataError
+from ..outputs import whole
+from .options import add_model_options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", type=Path, help="any file that train reads")
+    parser.add_argument("--key", type=Path, help="the right senses, if DATA does not hold them")
+    parser.add_argument("--sensemap", type=Path, help="groups of senses, for a coarse score")
+    add_model_options(parser)
+    parser.add_argument(
+        "--raw", action="store_true", help="hide the targets; a missed one counts as wrong"
+    )
+    parser.add_argument("--answers", type=Path, metavar="FILE", help="write ID SENSE lines")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="write the scores")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..corpora.formats import find_key, read_labelled
+    from ..corpora.keys import read_sensemap
+    from ..evaluation.breakdown import format_table
+    from ..evaluation.runs import run_test_set
+    from ..pipeline.loading import component_of, load_pipeline
+
+    inputs = [args.data, args.key or find_key(args.data), args.sensemap]
+    for output in filter(None, (args.answers, args.json)):
+        if output.resolve() in (path.resolve() for path in inputs if path):
+            raise ConfigError(f"{output} is an input or the other output. Choose another file.")
+        inputs.append(output)
+
+    nlp = load_pipeline(args.model, args.pipeline)
+    texts = read_labelled(args.data, args.key, component_of(nlp).sense_model.analyser.bases)
+    labelled = any(each.senses for text in texts for each in text.instances)
+    if not labelled and (args.json or not args.answers):
+        raise DataError.at(args.data, None, "has no senses. Give --key, or ask only for --answers.")
+    sensemap = args.sensemap and read_sensemap(args.sensemap)
+    instances, answers, results = run_test_set(nlp, texts, args.raw, sensemap)
+
+    if args.answers:
+        answered = (each for each in instances if each.id in answers)
+        lines = (f"{each.item} {each.id} {answers[each.id].sense}\n".lstrip() for each in answered)
+        with whole(args.answers) as draft:
+            draft.write_text("".join(lines), encoding="utf8")
+    if args.json:
+        with whole(args.json) as draft:
+            draft.write_text(json.dumps(results, indent=2) + "\n")
+    if results:
+        print(format_table(results))
+    return 0

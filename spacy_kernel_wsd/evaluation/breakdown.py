@@ -1,0 +1,106 @@
+"""Scores on a test set, whole and in parts, beside the first-sense baseline."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..corpora.labelled import Instance, LabelledText
+from ..inventory.pos import PARTS_OF_SPEECH
+from ..inventory.sense import Sense
+from ..inventory.wordnet import key_word
+from ..model.layering import Answer
+from ..model.model import Model
+from ..pipeline.attributes import expressions
+from .scoring import calibration_error, score
+
+
+def break_down(
+    instances: Sequence[Instance],
+    answers: Mapping[str, Answer],
+    model: Model,
+    sensemap: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
+    """`p`, `r` and `f` of all the instances that have a gold sense, and the same for parts."""
+    labelled = [each for each in instances if each.senses]
+    chosen = {name: each.sense for name, each in answers.items()}
+    firsts = {name: each.first_sense for name, each in answers.items()}
+
+    def measure(part: Sequence[Instance], groups: Mapping[str, str] | None = None) -> dict:
+        gold = {each.id: each.senses for each in part}
+        return score(gold, chosen, groups)._asdict() | {"first_sense_f": score(gold, firsts, groups).f}
+
+    parts = {pos: [each for each in labelled if _pos(each) == pos] for pos in PARTS_OF_SPEECH[:-1]}
+    seen = _seen_senses(model)
+    parts["unseen senses"] = [
+        each
+        for each in labelled
+        if not any(sense in seen and each.lemma in seen[sense] for sense in each.senses)
+    ]
+    parts["not the first sense"] = [
+        each for each in labelled if each.id in firsts and firsts[each.id] not in each.senses
+    ]
+    results = {name: measure(part) for name, part in parts.items() if part}
+    keys = {*chosen.values(), *firsts.values(), *(key for each in labelled for key in each.senses)}
+    if supersenses := _supersenses(model, keys):
+        results["supersenses"] = measure(labelled, supersenses)
+    if sensemap:
+        results["coarse"] = measure(labelled, sensemap)
+    error = calibration_error(*confidences(labelled, answers))
+    return measure(labelled) | {"calibration_error": error, "parts": results}
+
+
+def confidences(
+    instances: Sequence[Instance], answers: Mapping[str, Answer]
+) -> tuple[np.ndarray, np.ndarray]:
+    """For the ambiguous targets: each answer's probability, and whether it is right."""
+    pairs = ((answers[each.id], each.senses) for each in instances if each.id in answers)
+    rows = [(each.probability, each.sense in gold) for each, gold in pairs if each.choices > 1]
+    probabilities, right = np.array(rows).reshape(-1, 2).T
+    return probabilities, right
+
+
+def multiword_scores(texts: Sequence[LabelledText], docs: Sequence[Doc]) -> dict[str, float]:
+    """How well multiwords are found in texts that mark them all: by their start and lemma."""
+    gold, found = set(), set()
+    for number, (text, doc) in enumerate(zip(texts, docs, strict=True)):
+        gold |= {(number, each.parts[0][0], each.lemma) for each in text.instances}
+        found |= {(number, each.parts[0][0], each.lemma) for each in expressions(doc)}
+    gold, found = (
+        {(*place, lemma.replace("-", "_")) for *place, lemma in side if {"_", "-"} & set(lemma)}
+        for side in (gold, found)
+    )
+    hits = len(gold & found)
+    return {"p": hits / max(len(found), 1), "r": hits / max(len(gold), 1), "total": len(gold)}
+
+
+def format_table(results: Mapping[str, Any]) -> str:
+    lines = [f"{'':20}{'instances':>10}{'P':>7}{'R':>7}{'F1':>7}{'first sense':>13}"]
+    for name, row in {"all": results, **results["parts"]}.items():
+        figures = "".join(f"{100 * row[measure]:7.1f}" for measure in "prf")
+        lines.append(f"{name:20}{row['total']:10}{figures}{100 * row['first_sense_f']:13.1f}")
+    lines.append(f"Calibration error on ambiguous targets: {results['calibration_error']:.3f}")
+    if multiwords := results.get("multiwords"):
+        lines.append(f"Multiwords found: P {100 * multiwords['p']:.1f}, R {100 * multiwords['r']:.1f}")
+    return "\n".join(lines)
+
+
+def _pos(instance: Instance) -> str:
+    return instance.pos or key_word(instance.senses[0])[1]
+
+
+def _seen_senses(model: Model) -> dict[str, set[str]]:
+    """The lemmas with which each label was seen, since words may share a label; and ""."""
+    seen: dict[str, set[str]] = {}
+    for layer in model.layers:
+        for row in () if layer.seen is None else layer.seen.nonzero()[0]:
+            sense = Sense(layer.inventory, row)
+            seen.setdefault(sense.key, {""}).add(sense.lemma)
+    return seen
+
+
+def _supersenses(model: Model, keys: set[str]) -> dict[str, str]:
+    inventory = model.layers[-1].inventory
+    kinds = {key: inventory[key].supersense for key in keys if key in inventory}
+    return {key: kind for key, kind in kinds.items() if kind}
