@@ -3,7 +3,6 @@
 A text is kept exactly as its file has it, line ends included, apart from a byte-order mark.
 """
 
-import csv
 import gzip
 import io
 import json
@@ -11,7 +10,7 @@ import logging
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TextIO
@@ -20,7 +19,9 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..errors import DataError
-from .passages import MAX_LENGTH, passages
+from .files import MAX_BYTES, check_size
+from .passages import passages
+from .records import Records, Report, csv_records, json_records, parquet_records
 
 STDIN = Path("-")
 _FORMATS = {
@@ -30,15 +31,13 @@ _FORMATS = {
 }
 # Bytes that are not UTF-8 are read as surrogates, so that they spoil only their own record.
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+_NOT_UTF8 = "is not UTF-8 text. Save the file as UTF-8."
 
 log = logging.getLogger(__name__)
-Report = Callable[[DataError], None]
-_Record = tuple[int, Any, Any]
-"""A line or row number, an id, and what should be a text."""
 
 
 class Document(NamedTuple):
-    id: Any
+    id: int | str
     """The record's own id, or else its file and line."""
     text: str
     doc: Doc | None = None
@@ -78,18 +77,17 @@ def read_documents(
                 file = gzip.open(raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
                 position = raw.tell if raw.seekable() else int
                 format = layout.format or _format(path, file)
-                lines = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
+                encoding = json.detect_encoding(file.peek(4))
+                lines = io.TextIOWrapper(file, encoding, "surrogateescape", newline="")
                 stack.callback(lines.detach)  # Or it would close standard input.
-                for line, id, text in _records(lines, name, format, layout, report, vocab):
-                    if isinstance(text, Doc):
-                        yield Document(id, text.text, text, done + position())
-                    elif problem := _problem(text, layout):
-                        report(DataError.at(name, line + _lines_before(text, format), problem))
-                    else:
-                        yield Document(id, text, None, done + position())
+                records = _records(lines, name, format, layout, report, vocab)
+                for found in _checked(records, name, layout.text_field, format == "text", report):
+                    yield Document(*found, done + position())
                 done += position()
         except (EOFError, zlib.error, gzip.BadGzipFile):
             report(DataError.at(name, None, "the gzip data is damaged or cut short. Get it again."))
+        except UnicodeError:
+            report(DataError.at(name, None, _NOT_UTF8))
         except OSError as error:
             report(DataError.at(name, None, f"cannot be read: {error.strerror or error}."))
         except DataError as error:
@@ -133,78 +131,42 @@ def _format(path: Path, file: Any) -> str:
 
 def _records(
     lines: TextIO, name: str, format: str, layout: Layout, report: Report, vocab: Vocab | None
-) -> Iterator[_Record]:
-    if format == "spacy":
-        yield from _docs(lines.buffer, name, vocab)
-        return
+) -> Records:
+    fields = layout.id_field, layout.text_field
     if format == "text":
-        yield from passages(lines, name, layout.split)
-        return
+        return passages(lines, name, layout.split)
+    if format == "spacy":
+        return _docs(lines.buffer, name, vocab)
     if format == "parquet":
-        rows = _parquet_rows(lines.buffer, name, layout)
-    else:
-        rows = _rows(lines, name, format, report)
-    for line, row in rows:
-        id = row.get(layout.id_field)
-        id = f"{name}:{line}" if id in (None, "") else id if type(id) is int else str(id)
-        if isinstance(id, str) and _NOT_TEXT.search(id):
-            report(DataError.at(name, line, "the id is not UTF-8 text. Save the file as UTF-8."))
-        else:
-            yield line, id, row.get(layout.text_field)
+        return parquet_records(lines.buffer, name, fields)
+    return (json_records if format == "jsonl" else csv_records)(lines, name, fields, report)
 
 
-def _rows(text: IO[str], name: str, format: str, report: Report) -> Iterator[tuple[int, dict]]:
-    if format != "jsonl":
-        reader = csv.DictReader(text, delimiter="\t" if format == "tsv" else ",")
-        yield from ((reader.line_num, row) for row in reader)
-        return
-    for number, line in enumerate(text, 1):
-        if line.strip():
-            try:
-                yield number, dict(json.loads(line))
-            except (ValueError, TypeError):
-                report(DataError.at(name, number, "is not a JSON object."))
-
-
-def _docs(file: IO[bytes], name: str, vocab: Vocab | None) -> Iterator[_Record]:
-    data = file.read()
+def _docs(file: IO[bytes], name: str, vocab: Vocab | None) -> Records:
+    data = file.read(MAX_BYTES)
     try:
+        check_size(Path(name), len(zlib.decompressobj().decompress(data, MAX_BYTES + 1)))
         docs = DocBin().from_bytes(data).get_docs(Vocab() if vocab is None else vocab)
         for number, doc in enumerate(docs, 1):
-            yield number, doc.user_data.get("id", f"{name}:{number}"), doc
-    except (ValueError, LookupError, TypeError, ArithmeticError, AssertionError):
-        raise DataError.at(name, None, "is not a DocBin. Write it with DocBin.to_disk.") from None
+            yield number, doc.user_data.get("id"), doc
+    except DataError:
+        raise
+    except Exception:  # spaCy raises many kinds for a damaged file.
+        raise DataError.at(name, None, "is not a whole DocBin. Write it again.") from None
 
 
-def _parquet_rows(file: IO[bytes], name: str, layout: Layout) -> Iterator[tuple[int, dict]]:
-    try:
-        from pyarrow import ArrowException, parquet
-    except ImportError:
-        raise DataError.at(name, None, "Parquet needs pyarrow: pip install pyarrow") from None
-    try:
-        table = parquet.ParquetFile(file)
-        names = table.schema_arrow.names
-        if layout.text_field not in names:
-            problem = f"has no column {layout.text_field!r}. Give --text-field one of {names}."
-            raise DataError.at(name, None, problem)
-        wanted = [column for column in names if column in (layout.text_field, layout.id_field)]
-        batches = table.iter_batches(256, columns=wanted)
-        yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
-    except (ArrowException, UnicodeError) as error:
-        raise DataError.at(name, None, f"is not a whole Parquet file: {error}") from None
-
-
-def _problem(text: Any, layout: Layout) -> str | None:
-    if not isinstance(text, str):
-        return f"has no text in {layout.text_field!r}. If another field has it, use --text-field."
-    if len(text) > MAX_LENGTH:
-        return f"has over {MAX_LENGTH:,} characters. Split it into several records."
-    if _NOT_TEXT.search(text):
-        return "is not UTF-8 text. Save the file as UTF-8."
-    return None
-
-
-def _lines_before(text: Any, format: str) -> int:
-    """How far into a passage of plain text its first bad byte is."""
-    bad = _NOT_TEXT.search(text) if format == "text" else None
-    return text.count("\n", 0, bad.start()) if bad else 0
+def _checked(
+    records: Records, name: str, field: str, is_plain: bool, report: Report
+) -> Iterator[tuple[int | str, str, Doc | None]]:
+    for line, id, content in records:
+        text, doc = (content.text, content) if isinstance(content, Doc) else (content, None)
+        if type(id) is not int:
+            id = f"{name}:{line}" if id in (None, "") else str(id)
+        if not isinstance(text, str):
+            cure = "If another field has the text, name it with --text-field."
+            report(DataError.at(name, line, f"has no text in {field!r}. {cure}"))
+        elif bad := _NOT_TEXT.search(text) or _NOT_TEXT.search(str(id)):
+            line += text.count("\n", 0, bad.start()) if is_plain else 0
+            report(DataError.at(name, line, _NOT_UTF8))
+        else:
+            yield id, text, doc

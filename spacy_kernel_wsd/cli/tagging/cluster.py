@@ -1,0 +1,146 @@
+"""Tagging on Ray Data.
+
+A task for each file cuts it into parts, with the same reader as any other run. A pool of actors,
+each with its own model, writes a JSONL file for each part. A part's name depends only on its place
+in the input, so when Ray repeats a dead worker's part, nothing is written twice.
+"""
+
+import logging
+import os
+import pickle
+import site
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from ...corpora.records import Report
+from ...corpora.streams import Layout, read_documents
+from ...errors import ConfigError, DataError, WsdError
+from .batches import batched, in_order
+from .formats import FORMATS
+from .workers import Job, Worker
+
+PART_LENGTH = 500_000
+"""In characters of text; a part's results take about fifteen times as many bytes."""
+
+
+def tag_on_ray(
+    address: str,
+    workers: int | None,
+    job: Job,
+    files: list[Path],
+    layout: Layout,
+    folder: Path,
+    report: Report,
+) -> int:
+    """Write the parts into a new folder, and return the number of documents."""
+    if odd := next((file for file in files if not file.is_file()), None):
+        raise ConfigError(f"Ray's workers cannot read the pipe {odd}. Save it as a file.")
+    Worker(job)  # A wrong model or setting gets its own message, not that of a dead actor.
+    folder.mkdir()
+    count = 0
+    with _connected(address, workers) as ray, tqdm(unit=" docs", leave=False, disable=None) as bar:
+        cores = int(ray.cluster_resources().get("CPU", 1))
+        pool = {"size": workers} if workers else {"min_size": 1, "initial_size": cores}
+        results = (
+            ray.data.from_items([{"number": n, "path": str(file)} for n, file in enumerate(files)])
+            # Reading is light, and must not wait for a core that an actor holds.
+            .flat_map(
+                partial(_read_parts, layout=layout, start=Path.cwd()),
+                num_cpus=0,
+                compute=ray.data.TaskPoolStrategy(size=workers or cores),
+            )
+            .map(
+                _PartWriter,
+                fn_constructor_args=(job, folder, Path.cwd()),
+                compute=ray.data.ActorPoolStrategy(**pool, max_tasks_in_flight_per_actor=2),
+                num_cpus=1,
+            )
+        )
+        for result in results.iter_rows():
+            count += result["documents"]
+            bar.update(result["documents"])
+            for problem in pickle.loads(result["problems"]):
+                report(problem)
+    return count
+
+
+def _read_parts(row: dict[str, Any], layout: Layout, start: Path) -> Iterator[dict[str, Any]]:
+    os.chdir(start)  # So that paths, and the ids made from them, mean what they did to the user.
+    problems: list[DataError] = []
+    documents = read_documents([Path(row["path"])], problems.append, layout)
+    # The empty batch at the end carries any problems after the last document.
+    for number, batch in enumerate(chain(batched(documents, PART_LENGTH), [[]])):
+        yield {
+            "name": f"part-{row['number']:06}-{number:06}.jsonl",
+            "documents": pickle.dumps(batch),
+            "problems": pickle.dumps(problems),
+        }
+        problems.clear()
+
+
+class _PartWriter:
+    def __init__(self, job: Job, folder: Path, start: Path) -> None:
+        os.chdir(start)
+        self.folder, self.worker = folder, Worker(job)
+
+    def __call__(self, part: dict[str, Any]) -> dict[str, Any]:
+        documents = pickle.loads(part["documents"])
+        if documents:
+            tagged = in_order(documents, partial(map, self.worker.tag))
+            with (self.folder / part["name"]).open("wb") as file:
+                file.writelines(FORMATS["jsonl"].encode(tagged))
+        return {"documents": len(documents), "problems": part["problems"]}
+
+
+@contextmanager
+def _connected(address: str, workers: int | None) -> Iterator[Any]:
+    is_local = address == "local"
+    with _private_environment(is_local):
+        try:
+            import ray
+            import ray.data
+        except ImportError:
+            raise ConfigError("--ray needs: pip install 'spacy-kernel-wsd[ray]'") from None
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        # Ray reserves a core for each actor, however many the machine has.
+        local: Any = {"num_cpus": workers, "include_dashboard": False} if is_local else {}
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)
+            context = ray.data.DataContext.get_current()
+            context.enable_progress_bars = context.print_on_execution_start = False
+            # A block is what an actor is handed, so it should hold one part.
+            context.target_max_block_size = PART_LENGTH // 2
+            yield ray
+        except (ray.exceptions.RayError, ConnectionError) as error:
+            raise WsdError(
+                f"Ray at {address} failed. It must be running, and every node needs this package "
+                f"and the same paths. Ray says: {error}"
+            ) from None
+        finally:
+            ray.shutdown()
+
+
+@contextmanager
+def _private_environment(is_local: bool) -> Iterator[None]:
+    """Turn off Ray's usage reports, and keep a local instance to this machine."""
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+        if is_local:
+            os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Loopback only, on Linux too.
+            # Even with reports off, Ray asks the clouds' metadata servers where it is running,
+            # unless the home folder has this file.
+            Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+            os.environ.update(HOME=home, PYTHONUSERBASE=site.getuserbase())
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)

@@ -1,0 +1,188 @@
+"""The output formats.
+
+A worker turns each tagged piece of a document into a fragment. The process that writes then
+strings the fragments together, so a long document is shared among workers and never held whole.
+"""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ...corpora.cells import protect
+from ...corpora.streams import Document
+from ...pipeline import display
+from ...pipeline.attributes import Expression, expressions
+from .batches import Piece
+from .conllu import one_line, sentences
+
+Tagged = Iterable[tuple[Document, Iterator[Any]]]
+"""Documents in order, each with its pieces' fragments."""
+
+# Control characters, and those that reorder text, which a terminal would obey.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+class Format:
+    """By default, fragments are text and follow each other."""
+
+    start = end = ""
+
+    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> Any:
+        raise NotImplementedError
+
+    def document(self, document: Document, fragments: Iterator[Any]) -> Iterator[str]:
+        return fragments
+
+    def encode(self, tagged: Tagged) -> Iterator[bytes]:
+        yield self.start.encode()
+        for document, fragments in tagged:
+            yield from map(str.encode, self.document(document, fragments))
+        yield self.end.encode()
+
+
+class Table(Format):
+    start = f"{'start':>7}  {'text':<18} {'sense':<28} score  definition\n"
+
+    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
+        return "".join(self._row(expression, piece) for expression in expressions(doc))
+
+    def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
+        yield f"# {printable(str(document.id))}\n"
+        yield from fragments
+
+    def _row(self, expression: Expression, piece: Piece) -> str:
+        words = " ... ".join([piece.text[start:end] for start, end in expression.parts])
+        row = (
+            f"{expression.parts[0][0] + piece.offset:>7}  {one_line(words):<18} "
+            f"{expression.sense:<28} {expression.score:5.2f}  {expression.definition or ''}"
+        )
+        return printable(row) + "\n"
+
+
+class Jsonl(Format):
+    # Escaping all but ASCII keeps a line one line for every reader, and harmless on a terminal.
+    _dump = staticmethod(json.JSONEncoder(check_circular=False).encode)
+
+    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
+        return self._dump(_entries(doc, piece))[1:-1]
+
+    def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
+        yield f'{{"id": {self._dump(document.id)}, "text": {self._dump(document.text)}, "senses": ['
+        for number, fragment in enumerate(filter(None, fragments)):
+            yield ", " + fragment if number else fragment
+        yield "]}\n"
+
+
+class Csv(Format):
+    start = "id,start,end,text,lemma,pos,sense,score,definition\r\n"
+
+    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
+        rows = io.StringIO()
+        name = protect(str(piece.id))
+        csv.writer(rows).writerows(
+            (
+                name,
+                entry["start"],
+                entry["end"],
+                protect(entry["text"]),
+                protect(entry["lemma"]),
+                entry["pos"],
+                protect(entry["sense"]),
+                f"{entry['score']:.4f}",
+                protect(entry["definition"] or ""),
+            )
+            for entry in _entries(doc, piece)
+        )
+        return rows.getvalue()
+
+
+class Conllu(Format):
+    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> list[str]:
+        return list(sentences(doc, piece))
+
+    def document(self, document: Document, fragments: Iterator[list[str]]) -> Iterator[str]:
+        name = one_line(str(document.id))
+        stem = name.replace(" ", "_")
+        blocks = (block for fragment in fragments for block in fragment)
+        for number, block in enumerate(blocks, 1):
+            opening = f"# newdoc id = {name}\n" if number == 1 else ""
+            yield f"{opening}# sent_id = {stem}-{number}\n{block}\n"
+
+
+class Html(Format):
+    start, end = display.PAGE_START, display.PAGE_END
+
+    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
+        return display.marked(doc, wsd)
+
+    def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
+        yield display.section_start(str(document.id))
+        yield from fragments
+        yield display.SECTION_END
+
+
+class Spacy(Format):
+    """A DocBin is one compressed block, so this alone grows in memory until it is written."""
+
+    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> DocBin:
+        doc.user_data["id"] = piece.id
+        return DocBin(store_user_data=True, docs=[doc])
+
+    def encode(self, tagged: Tagged) -> Iterator[bytes]:
+        everything = DocBin(store_user_data=True)
+        for _, fragments in tagged:
+            first, *others = fragments
+            if others:
+                everything.add(self._join([first, *others]))
+            else:
+                everything.merge(first)
+        yield everything.to_bytes()
+
+    def _join(self, fragments: list[DocBin]) -> Doc:
+        vocab = Vocab()
+        docs = [doc for fragment in fragments for doc in fragment.get_docs(vocab)]
+        # from_docs carries over only the data that belongs to tokens.
+        names = [doc.user_data.pop("id") for doc in docs]
+        joined = Doc.from_docs(docs, ensure_whitespace=False)
+        joined.user_data["id"] = names[0]
+        return joined
+
+
+FORMATS: dict[str, Format] = {
+    format.__name__.lower(): format() for format in (Table, Jsonl, Csv, Conllu, Spacy, Html)
+}
+
+
+def printable(line: str) -> str:
+    """The line with visible escapes in place of whatever a terminal would act on."""
+    if line.isprintable():
+        return line
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], line)
+
+
+def _entries(doc: Doc, piece: Piece) -> list[dict[str, Any]]:
+    text, offset, entries = piece.text, piece.offset, []
+    for parts, sense, score, lemma, pos, definition, candidates in expressions(doc):
+        start, end = parts[0][0], parts[-1][1]
+        entry = {
+            "start": start + offset,
+            "end": end + offset,
+            "text": text[start:end],
+            "lemma": lemma,
+            "pos": pos,
+            "sense": sense,
+            "score": score,
+            "definition": definition,
+        }
+        if len(parts) > 1:
+            entry["parts"] = [[first + offset, last + offset] for first, last in parts]
+        if candidates:
+            entry["candidates"] = candidates
+        entries.append(entry)
+    return entries

@@ -1,0 +1,108 @@
+"""Tagging and formatting batches, in this process or in several."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+from threadpoolctl import threadpool_limits
+
+from ...errors import WsdError
+from ...pipeline.loading import load_pipeline
+from .batches import Piece, Run
+from .formats import FORMATS
+
+_BATCHES_PER_PROCESS = 3
+"""Enough in flight that no worker waits for another, and few enough that memory stays flat."""
+
+
+class Job(NamedTuple):
+    model: str
+    pipeline: str | None
+    settings: dict[str, Any]
+    format: str
+
+
+class Worker:
+    """Holds the loaded pipeline."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.nlp = load_pipeline(job.model, job.pipeline, **job.settings)
+        # Spares every later collection a walk through the pipeline's many lasting objects.
+        gc.freeze()
+
+    def __reduce__(self) -> tuple[type, tuple[Job]]:
+        """A forked process shares the loaded model; any other loads its own."""
+        return Worker, (self.job,)
+
+    def tag(self, batch: list[Piece]) -> list[Any]:
+        nlp, format = self.nlp, FORMATS[self.job.format]
+        wsd = nlp.get_pipe("kernel_wsd")
+        docs = nlp.pipe(
+            [Doc(nlp.vocab).from_bytes(piece.doc) if piece.doc else piece.text for piece in batch]
+        )
+        return [format.fragment(doc, piece, wsd) for doc, piece in zip(docs, batch, strict=True)]
+
+
+@contextmanager
+def running(job: Job, processes: int) -> Iterator[Run]:
+    worker = Worker(job)
+    if processes == 1:
+        yield partial(map, worker.tag)
+        return
+    pool = ProcessPoolExecutor(processes, initializer=_start, initargs=(worker,))
+    try:
+        yield partial(_spread, pool, processes * _BATCHES_PER_PROCESS)
+    except BrokenProcessPool:
+        raise WsdError(
+            "a worker process died, perhaps for lack of memory. Try fewer --processes."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _spread(
+    pool: ProcessPoolExecutor, in_flight: int, batches: Iterator[list[Piece]]
+) -> Iterator[list[Any]]:
+    pending: deque[Future[list[Any]]] = deque()
+    for batch in batches:
+        pending.append(pool.submit(_tag, batch))
+        if len(pending) == in_flight:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+_worker: Worker
+"""Set only in a pool's processes, whose tasks have no other way to keep a model."""
+
+
+def _start(worker: Worker) -> None:
+    global _worker
+    _worker = worker
+    threadpool_limits(1)
+    # Ctrl-C reaches the whole group, and is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _tag(batch: list[Piece]) -> list[Any]:
+    return _worker.tag(batch)
+
+
+def _end_with_parent() -> None:
+    """A pool's process would otherwise wait for ever once its parent is killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,104 @@
+"""A picture of tagged text, for a notebook or a web page. It needs no script and no network.
+
+displaCy's markup has nothing to hover over or focus on, so the marks are made here.
+"""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .attributes import Expression, expressions
+
+RUNNERS_UP = 3
+_DOUBTFUL = 0.5
+
+# Each card is placed against the window, so that neither a notebook's cell nor an edge clips it.
+_STYLE = """<style>
+.wsd { font: 17px/2 system-ui, sans-serif; margin: 0 0 1.5em }
+.wsd h2 { font: 600 13px/2 system-ui, sans-serif; margin: 0; opacity: .7 }
+.wsd p { white-space: pre-wrap; overflow-wrap: break-word; margin: 0 }
+.wsd mark { background: #e6e6e6; color: #111; padding: .1em .15em; border-radius: .25em;
+  border-bottom: 2px solid #0005; cursor: help }
+.wsd .NOUN { background: #cfe5ff } .wsd .VERB { background: #ffdfbd }
+.wsd .ADJ { background: #d2f0cd } .wsd .ADV { background: #ecd9fa }
+.wsd .doubtful { border-bottom-style: dotted }
+.wsd mark:is(:hover, :focus) { outline: 2px solid #333; anchor-name: --wsd; anchor-scope: --wsd }
+.wsd .card { display: none; position: absolute; z-index: 9; width: min(27em, 85vw);
+  margin: 2.2em 0 0; padding: .4em .9em; font-size: 14px; line-height: 1.4; white-space: normal;
+  background: #fff; border: 1px solid #999; border-radius: .4em; box-shadow: 0 3px 12px #0003 }
+@supports (anchor-scope: --wsd) {
+  .wsd .card { position: fixed; position-anchor: --wsd; top: anchor(bottom); left: anchor(left);
+    margin: 4px 0; position-try-fallbacks: flip-inline, flip-block, flip-inline flip-block, --edge }
+}
+@position-try --edge { left: 0 }
+.wsd mark:is(:hover, :focus) .card, .wsd .card > span { display: block }
+.wsd .card > span { padding: .35em 0 }
+.wsd .card > span + span { border-top: 1px solid #ddd; color: #555 }
+.wsd .card b { margin-right: .5em } .wsd .card i { display: block; font-style: normal }
+.wsd .card code { background: none; color: inherit }
+</style>
+"""
+PAGE_START = f"""<!DOCTYPE html>
+<html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>Word senses</title>
+{_STYLE}</head><body style="max-width: 48em; margin: 1.5em auto; padding: 0 1em">
+"""
+PAGE_END = "</body></html>\n"
+SECTION_END = "</p></section>\n"
+
+
+class Html(str):
+    """Markup that Jupyter shows when it is a cell's value."""
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+
+def render(docs: Doc | Iterable[Doc], nlp: Language, *, page: bool = False) -> Html:
+    """Show docs that `nlp` has tagged; with `page`, as a whole HTML file.
+
+    Runners-up appear when the component's `n_best` is 2 or more.
+    """
+    wsd = nlp.get_pipe("kernel_wsd")
+    body = "".join(
+        section_start() + marked(doc, wsd) + SECTION_END
+        for doc in ([docs] if isinstance(docs, Doc) else docs)
+    )
+    return Html(PAGE_START + body + PAGE_END if page else _STYLE + body)
+
+
+def section_start(title: str = "") -> str:
+    heading = f"<h2>{escape(title)}</h2>" if title else ""
+    # The other classes keep a notebook from reading "$5 or $6" as a formula.
+    return f'<section class="wsd tex2jax_ignore mathjax_ignore">{heading}<p dir="auto">'
+
+
+def marked(doc: Doc, wsd: Any) -> str:
+    """The doc's text, with a mark and a card for each part of each tagged expression."""
+    marks = []
+    for expression in expressions(doc):
+        look = expression.pos or ""
+        look += " doubtful" if expression.score < _DOUBTFUL else ""
+        opening, card = f'<mark tabindex="0" class="{escape(look)}">', _card(expression, wsd)
+        marks += [(start, end, opening, card) for start, end in expression.parts]
+    text, done, markup = doc.text, 0, []
+    for start, end, opening, card in sorted(marks):
+        markup += [escape(text[done:start]), opening, escape(text[start:end]), card, "</mark>"]
+        done = end
+    return "".join(markup) + escape(text[done:])
+
+
+def _card(expression: Expression, wsd: Any) -> str:
+    rows = [_row(expression.sense, expression.score, expression.definition)]
+    others = [pair for pair in expression.candidates if pair[0] != expression.sense]
+    for sense, score in others[:RUNNERS_UP]:
+        rows.append(_row(sense, score, wsd.describe(expression, sense).definition))
+    return f'<span class="card" role="tooltip">{"".join(rows)}</span>'
+
+
+def _row(sense: str, score: float, definition: str | None) -> str:
+    meaning = escape(definition or "")
+    return f"<span><b>{score:.0%}</b><code>{escape(sense)}</code><i>{meaning}</i></span>"
