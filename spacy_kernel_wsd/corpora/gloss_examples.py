@@ -18,19 +18,24 @@ def read_gloss_examples(inventory: Inventory, bases: Bases) -> Iterator[Labelled
 
     `bases` gives the possible lemmas of a lower-case form.
     """
-    for synset, examples in enumerate(inventory.examples):
-        senses = [Sense(inventory, row) for row in inventory.members[synset]] if examples else []
-        senses.sort(key=lambda sense: -len(sense.lemma))
-        for number, text in enumerate(examples.splitlines()):
-            words = list(_WORD.finditer(text))
-            forms = [{word[0].lower(), *bases(word[0].lower())} for word in words]
-            for sense in senses:
-                if runs := _locate(sense, forms):
-                    name = f"{sense.synset_id}.{number}"
-                    parts = tuple((words[a].start(), words[b].end()) for a, b in runs)
-                    instance = Instance(name, parts, (sense.key,), sense.lemma, sense.pos or "")
-                    yield LabelledText(name, text, (instance,))
-                    break
+    for synset in range(len(inventory.hypernyms)):
+        yield from synset_examples(inventory, synset, bases)
+
+
+def synset_examples(inventory: Inventory, synset: int, bases: Bases) -> Iterator[LabelledText]:
+    examples = inventory.examples[synset]
+    senses = [Sense(inventory, row) for row in inventory.members[synset]] if examples else []
+    senses.sort(key=lambda sense: -len(sense.lemma))
+    for number, text in enumerate(examples.splitlines()):
+        words = list(_WORD.finditer(text))
+        forms = [{word[0].lower(), *bases(word[0].lower())} for word in words]
+        for sense in senses:
+            if runs := _locate(sense, forms):
+                name = f"{sense.synset_id}.{number}"
+                parts = tuple((words[a].start(), words[b].end()) for a, b in runs)
+                instance = Instance(name, parts, (sense.key,), sense.lemma, sense.pos or "")
+                yield LabelledText(name, text, (instance,))
+                break
 
 
 def _locate(sense: Sense, forms: list[set[str]]) -> list[tuple[int, int]]:

@@ -31,12 +31,13 @@ class Synonyms:
 
     def shared(self, terms: np.ndarray) -> np.ndarray:
         """S Sᵀ for some distinct terms. One that the table lacks is a synset of its own."""
+        # Imported late, so that models without synonyms start without scipy.
+        from scipy.sparse import csr_array
+
         rows = find(self.terms, terms)
         known = (rows >= 0).nonzero()[0]
         owners, synsets = self.synsets.gather(rows[known])
         distinct, columns = np.unique(synsets, return_inverse=True)
-        from scipy.sparse import csr_array
-
         entries = np.ones(len(owners), np.float32), (known[owners], columns)
         table = csr_array(entries, shape=(len(terms), len(distinct)))
         return (table @ table.T).toarray() + np.diag(rows < 0)

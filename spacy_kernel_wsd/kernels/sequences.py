@@ -147,7 +147,9 @@ class ProximitySubsequences(_SoftSequence, FeatureKernel):
         model = resource(resources, self.domain, DomainModel)
         vectors, size = model.vectors[find(model.terms, terms)], model.vectors.width
         unknown = ~vectors.any(axis=-1) & (terms > 0)
-        signs = mix(terms[unknown][:, None], np.arange(size, dtype=np.uint64) ** 3) >> np.uint64(63)
+        # After one round of mixing, the top bits of two terms would still be correlated.
+        domains = np.arange(size, dtype=np.uint64)
+        signs = mix(mix(terms[unknown][:, None], domains), domains) >> np.uint64(63)
         vectors[unknown] = (2.0 * signs - 1) / np.sqrt(size)
         return vectors
 

@@ -54,6 +54,10 @@ class ExpertLearner(ABC):
     @abstractmethod
     def solve(self, problem: WordProblem) -> Solution: ...
 
+    def problems(self, examples: Examples, weights: dict[str, float]) -> Iterator[WordProblem]:
+        """What `solve` receives. A subclass may add to it."""
+        return word_problems(examples, weights)
+
     def fit(self, examples: Examples) -> Experts:
         weights, inventory = examples.usable(self.kernels), examples.inventory
         lacking = [name for name in weights if not isinstance(examples.kernels[name], FeatureKernel)]
@@ -82,7 +86,7 @@ class ExpertLearner(ABC):
 
     def _fit_words(self, examples: Examples, weights: dict[str, float]) -> list[tuple]:
         fitted = []
-        for problem in word_problems(examples, weights):
+        for problem in self.problems(examples, weights):
             solution = self.solve(problem)
             pieces = [self._piece(problem, solution, name) for name in weights]
             fitted.append((problem.word, solution.bias, pieces))

@@ -8,7 +8,9 @@ from scipy.sparse import csr_array
 from ..compiled import compiled
 
 
-def averaged_perceptron(matrix: csr_array, labels: np.ndarray, seed: int = 0) -> Iterator[np.ndarray]:
+def averaged_perceptron(
+    matrix: csr_array, labels: np.ndarray, seed: int = 0
+) -> Iterator[np.ndarray]:
     """Yield, after each epoch, the mean of the weights over all steps: a column for each label.
 
     `labels` says whether each row has each label. Rows are shuffled anew for each epoch.

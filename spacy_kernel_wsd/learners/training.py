@@ -66,8 +66,14 @@ def train(
     material: Material, recipe: Recipe, unlabeled: Callable[[], Iterable[Doc]] = tuple
 ) -> Trained:
     examples = equip(material.examples, recipe, unlabeled)
-    weights, held_out = calibrate(examples, recipe.learners, recipe.folds, recipe.rounds)
-    components = {name: learner.fit(examples) for name, learner in recipe.learners.items()}
+    learners = dict(recipe.learners)
+    for name, learner in recipe.learners.items():
+        # A learner may first choose its own settings, and the kernels'.
+        if hasattr(learner, "tune"):
+            learners[name], kernels = learner.tune(examples)
+            examples = replace(examples, kernels=kernels)
+    weights, held_out = calibrate(examples, learners, recipe.folds, recipe.rounds)
+    components = {name: learner.fit(examples) for name, learner in learners.items()}
     parts = dict(examples.resources), dict(examples.kernels), components, weights
     seen = np.isin(np.arange(len(examples.inventory)), examples.take(examples.natural).labels.values)
     model = Model(examples.analyser, examples.inventory, material.finder, *parts, seen=seen)
