@@ -148,9 +148,7 @@ def contents_digest(file: Path) -> str:
     with zipfile.ZipFile(file) as archive:
         for name in sorted(archive.namelist()):
             if not name.endswith("/") and not PurePosixPath(name).name.startswith("."):
-                with archive.open(name) as member:
-                    inner = hashlib.file_digest(member, "sha256")  # type: ignore[arg-type]
-                digest.update(name.encode() + b"\0" + inner.digest())
+                digest.update(name.encode() + b"\0" + hashlib.sha256(archive.read(name)).digest())
     return digest.hexdigest()
 
 

@@ -24,6 +24,8 @@ class Definition(NamedTuple):
     pos: str
     definition: str
     place: str
+    in_capitals: bool = False
+    """Whether the file spells the word as an abbreviation."""
 
 
 def read_xml_dictionary(path: Path) -> list[Definition]:
@@ -44,7 +46,7 @@ def read_wordnet_mapping(path: Path) -> dict[str, tuple[str, ...]]:
     mapping = {}
     for _, sense in _senses(path):
         keys = sense.get("id" if sense.get("source") == "wn" else "wn")
-        mapping[sense.require("id")] = tuple(re.findall(r"[^;\s%]++%[^;\s]+", keys))
+        mapping[sense.require("id")] = tuple(keys.replace(";", " ").split())
     return mapping
 
 

@@ -61,9 +61,10 @@ def _with_own_ids(text: LabelledText) -> LabelledText:
 def _token_instances(doc: Doc) -> list[Instance]:
     expressions: list[tuple[str, list[Token]]] = []
     latest: dict[str, list[Token]] = {}
+    stored: dict = doc.user_data
     for token in doc:
         # spaCy's key for an extension attribute, which need not be registered to be read.
-        if (value := doc.user_data.get(("._.", "sense", token.idx, None))) in (None, ""):
+        if (value := stored.get(("._.", "sense", token.idx, None))) in (None, ""):
             continue
         sense = str(value)
         if sense not in latest or not _continues(latest[sense], token, sense):

@@ -132,8 +132,9 @@ def _offset(row: Row, column: str) -> int:
 
 def _at_offsets(text: str, start: int, end: int) -> tuple[str, Part]:
     """The text in which the offsets were counted, and the target without spaces around it."""
-    # Saving or typing a file may add spaces before a text, and change the line ends within it.
-    for reading in (text, text.lstrip(), text.replace("\r\n", "\n")):
+    # Saving a file may add spaces before a text, change its line ends or decompose its accents.
+    composed = unicodedata.normalize("NFC", text)
+    for reading in (text, text.lstrip(), text.replace("\r\n", "\n"), composed):
         target = reading[start:end]
         if end <= len(reading) and target.strip() and not cuts_a_word(reading, start, end):
             return reading, (end - len(target.lstrip()), start + len(target.rstrip()))
@@ -178,7 +179,8 @@ def _definitions(source: str, rows: list[Row]) -> list[Definition]:
             if not word or not sense:
                 raise DataError("needs both `word` and `sense`. Fill them in, or delete the row.")
             pos = parse_pos(row.get("pos"))
-            definitions.append(Definition(word, sense, pos, row.get("definition"), row.place))
+            text, in_capitals = row.get("definition"), row.get("word").isupper()
+            definitions.append(Definition(word, sense, pos, text, row.place, in_capitals))
         except WsdError as error:
             problems.append(f"{row.place}: {error}")
     refuse(problems)

@@ -119,6 +119,8 @@ def _unquoted(lines: list[str], start: int) -> Iterator[tuple[int, list[str]]]:
 
 
 def _json_rows(path: Path, text: str) -> list[Row]:
+    if text.lstrip().startswith("["):
+        raise DataError.at(path, None, "is a JSON array. Write JSONL: one object on each line.")
     rows, problems = [], []
     for number, line in enumerate(io.StringIO(text, newline=""), 1):
         if not line.strip():
