@@ -36,6 +36,7 @@ def instances_of(doc: Doc) -> list[Instance]:
     """The gold instances of a Doc, in the order of their spans."""
     group = doc.spans.get(SPANS_KEY, ())
     places = group.attrs.get("places", {}) if group else {}
+    items = group.attrs.get("items", {}) if group else {}
     found: dict[str, tuple[dict[tuple[int, int], None], dict[str, None], str]] = {}
     for span in group:
         name = span.id_ or f"{span.start_char}-{span.end_char}"
@@ -45,7 +46,8 @@ def instances_of(doc: Doc) -> list[Instance]:
     for name, (parts, senses, word) in found.items():
         lemma, _, pos = word.rpartition("|") if "|" in word else (word, "", "")
         labels, place = tuple(filter(None, senses)), places.get(name, "")
-        instances.append(Instance(name, tuple(sorted(parts)), labels, lemma, pos, place=place))
+        item = items.get(name, "")
+        instances.append(Instance(name, tuple(sorted(parts)), labels, lemma, pos, item, place))
     return instances
 
 
@@ -83,4 +85,5 @@ def _attach(doc: Doc, text: LabelledText) -> None:
         for sense in instance.senses or ("",)
     ]
     places = {instance.id: instance.place for instance in text.instances if instance.place}
-    doc.spans[SPANS_KEY].attrs.update(complete=text.complete, places=places)
+    items = {instance.id: instance.item for instance in text.instances if instance.item}
+    doc.spans[SPANS_KEY].attrs.update(complete=text.complete, places=places, items=items)

@@ -10,6 +10,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 from spacy.tokens import Doc
+from spacy.training.batchers import minibatch_by_words
 
 from ..contexts.analyser import Analyser
 from ..contexts.spellings import term_hash
@@ -39,7 +40,7 @@ class Corpus:
     def batches(self) -> Iterator[Tokens]:
         yield self.tokens
         docs = self.unlabeled()
-        for batch in spacy.util.minibatch_by_words(docs, _TOKENS_A_BATCH):
+        for batch in minibatch_by_words(docs, _TOKENS_A_BATCH):
             yield self.analyser.read(batch)
 
 
