@@ -130,7 +130,8 @@ def test_our_spreadsheets_read_back(tmp_path_factory, before):
 def test_senses_file(tmp_path):
     path = tmp_path / "senses.csv"
     path.write_text("Word;Sense;POS;Definition\nInterest Rate;01;n;a price\n")
-    assert read_senses(path) == [("interest_rate", "01", "NOUN", "a price", f"{path}, line 2")]
+    found = [each[:5] for each in read_senses(path)]
+    assert found == [("interest_rate", "01", "NOUN", "a price", f"{path}, line 2")]
     path.write_text("word,sense,definition\na,1,x\na,1,y\n")
     with pytest.raises(DataError, match="line 3: .*defined differently"):
         read_senses(path)
