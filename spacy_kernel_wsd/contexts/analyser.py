@@ -14,13 +14,12 @@ from ..inventory.morphology import Morphology
 from ..inventory.pos import ANY
 from .spellings import BLANK_LINE, CLOSER, LOWER, RECORD, SPACE, STOP, TITLE, UPPER, Spellings
 from .tagger import Tagger
-from .tags import PENN, PENN_CLASSES, UNIVERSAL_CLASSES, penn_codes, penn_mask
+from .tags import NAME_TAGS, PENN, PENN_CLASSES, UNIVERSAL_CLASSES, penn_codes
 from .tokens import Tokens
 
 _COLUMNS = [attrs.ORTH, attrs.LEMMA, attrs.TAG, attrs.POS, attrs.DEP]
 _COLUMNS += [attrs.HEAD, attrs.SENT_START, attrs.IDX]
 _PLAIN_TAGS = penn_codes("NN VB JJ RB")
-_NAME_TAGS = penn_mask("NNP NNPS")
 _NAME_CODE = penn_codes("NNP")[0]
 
 
@@ -145,6 +144,6 @@ def _shouted(tokens: Tokens, tagger: Tagger) -> np.ndarray:
     if len(positions):
         # Words that no dictionary has are names, as are those that usually are.
         guesses = np.where(tokens.records["classes"][positions] > 0, -1, _NAME_CODE)
-        names = _NAME_TAGS[tagger.usual_tags.get(tokens.forms[positions], guesses)]
+        names = NAME_TAGS[tagger.usual_tags.get(tokens.forms[positions], guesses)]
         shouted[positions[names]] = False
     return shouted

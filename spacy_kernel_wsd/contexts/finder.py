@@ -11,7 +11,7 @@ from ..inventory.pos import ANY, NOUN, VERB
 from .features import FeatureTable, Sparse, compile_templates
 from .lexicon import Lexicon, Readings, changes
 from .spellings import UPPER
-from .tags import penn_mask
+from .tags import NAME_TAGS, penn_mask
 from .targets import Contexts
 from .tokens import Tokens, pick
 
@@ -29,8 +29,8 @@ _ATOMS, _TEMPLATES = compile_templates(
 )
 _AUXILIARIES = np.array([get_string_id("aux"), get_string_id("auxpass")], np.uint64)
 _NEVER_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
-_MULTIWORD_THRESHOLD = 0.5
-_WORD_THRESHOLD = 0.15
+_LIKELY = 0.5
+_POSSIBLE = 0.15
 _DOUBT = 0.05
 _CHUNK = 8192
 
@@ -67,7 +67,11 @@ class Finder:
         opens = changes(readings.first, readings.last, readings.particle)
         expressions, leaders = opens.cumsum() - 1, opens.nonzero()[0]
         totals = np.bincount(expressions, chances)
-        meant = _without_overlaps(readings.take(leaders), totals, taken)
+        spans = readings.take(leaders)
+        # A word is tagged on a slight chance, but a multiword or an apparent name must be likely.
+        doubted = spans.is_multiword | NAME_TAGS[tokens.penn[spans.first]]
+        likely = totals > np.where(doubted, _LIKELY, _POSSIBLE)
+        meant = _without_overlaps(spans, totals * likely, taken)
         weights = chances / np.maximum(totals, 1e-30)[expressions]
         # A doubtful part of speech is dropped, but the likely one keeps all its lemmas.
         pos = self.lexicon.word_pos[readings.words]
@@ -132,9 +136,9 @@ class Finder:
 
 
 def _without_overlaps(spans: Readings, chances: np.ndarray, taken: np.ndarray) -> np.ndarray:
-    """Accept likely multiwords, longest first, then likely words among the tokens left."""
+    """Accept the spans that have a chance: multiwords, longest first, then the words left."""
     multiword = spans.is_multiword
-    rivals = (multiword & (chances > _MULTIWORD_THRESHOLD)).nonzero()[0]
+    rivals = (multiword & (chances > 0)).nonzero()[0]
     rivals = rivals[np.lexsort((-chances[rivals], (spans.first - spans.last)[rivals]))]
     used = set(taken.nonzero()[0].tolist())
     winners = []
@@ -146,6 +150,6 @@ def _without_overlaps(spans: Readings, chances: np.ndarray, taken: np.ndarray) -
             winners.append(row)
     free = np.ones(len(taken), bool)
     free[list(used)] = False
-    meant = ~multiword & (chances > _WORD_THRESHOLD) & free[spans.first]
+    meant = ~multiword & (chances > 0) & free[spans.first]
     meant[winners] = True
     return meant

@@ -22,6 +22,7 @@ def penn_codes(names: str) -> np.ndarray:
     return np.array([PENN_NAMES.index(name) for name in names.split()])
 
 
+NAME_TAGS = penn_mask("NNP NNPS")
 PENN_CLASSES = np.array([PARTS_OF_SPEECH.index(open_class(name)) for name in [*PENN_NAMES, ""]])
 UNIVERSAL_CLASSES = np.full(max(IDS.values()) + 1, ANY)
 for _name, _id in IDS.items():

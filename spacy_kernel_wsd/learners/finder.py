@@ -11,12 +11,14 @@ from ..contexts.analyser import Analyser
 from ..contexts.features import FeatureTable, Vectors, mix
 from ..contexts.finder import COMMON, MIXED, NAME, Finder
 from ..contexts.lexicon import Lexicon, Readings
+from ..contexts.tags import penn_mask
 from ..contexts.targets import Contexts
 from ..inventory.table import Inventory
 from .examples import Examples
 from .matrices import chunks_of, compact, stack
 
-_C = 0.3
+_PREPOSITION = penn_mask("IN")
+_C = 0.2
 _SMALLEST_WEIGHT = 0.04
 
 
@@ -34,21 +36,7 @@ def learn_finder(examples: Examples, complete: Sequence[bool], marked: np.ndarra
     tokens = gold.tokens
     readings, _ = finder.weigh(tokens)
     meant = np.isin(_identities(readings), _identities(gold))
-
-    # A single word is judged only where no multiword has claimed it and its own sense is known.
-    first, last, particle = marked[:, marked[0] >= 0]
-    claimed = np.zeros(len(tokens) + 1, bool)
-    claimed[expand(first, last + 1)[1]] = claimed[particle] = True
-    claimed[gold.first[(gold.first == gold.last) & (gold.particle < 0)]] = False
-    judged = readings.is_multiword | ~claimed[readings.first]
-    # Outside the complete documents, only what overlaps a marked word is known to be wrong.
-    inside = np.zeros(len(tokens), bool)
-    inside[gold.first[examples.natural]] = True
-    judged &= np.asarray(complete)[tokens.docs[readings.first]] | inside[readings.first] & (
-        readings.is_multiword
-    )
-
-    rows = judged.nonzero()[0]
+    rows = _judgeable(readings, meant, examples, np.asarray(complete), marked).nonzero()[0]
     if len(np.unique(meant[rows])) < 2:
         return finder
     chunks = [finder.features(tokens, readings.take(chunk)) for chunk in chunks_of(rows)]
@@ -61,10 +49,31 @@ def learn_finder(examples: Examples, complete: Sequence[bool], marked: np.ndarra
     return replace(finder, weights=FeatureTable(keys[kept], rounded))
 
 
+def _judgeable(
+    readings: Readings,
+    meant: np.ndarray,
+    examples: Examples,
+    complete: np.ndarray,
+    marked: np.ndarray,
+) -> np.ndarray:
+    """The readings that the marks show to be either right or wrong."""
+    gold, tokens = examples.contexts, examples.contexts.tokens
+    in_complete = complete[tokens.docs[readings.first]]
+    # A single word is judged only where no multiword has claimed it and its own sense is known.
+    first, last, particle = marked[:, marked[0] >= 0]
+    claimed = np.zeros(len(tokens) + 1, bool)
+    claimed[expand(first, last + 1)[1]] = claimed[particle] = True
+    claimed[gold.first[(gold.first == gold.last) & (gold.particle < 0)]] = False
+    # In other documents, a multiword is judged only where it competes with a mark.
+    competes = np.isin(readings.first, gold.first)
+    # SemCor seldom marks a split verb, so its silence counts only against a preposition.
+    silent = np.isin(readings.first, gold.first[examples.natural]) & ~meant
+    doubtful = silent & (readings.particle >= 0) & ~_PREPOSITION[tokens.penn[readings.particle]]
+    multiwords = np.where(readings.particle >= 0, competes & ~doubtful, in_complete | competes)
+    return np.where(readings.is_multiword, multiwords, in_complete & ~claimed[readings.first])
+
+
 def _identities(spans: Readings | Contexts) -> np.ndarray:
-    words, *positions = (
-        column.astype(np.uint64) for column in (spans.words, spans.first, spans.last, spans.particle)
-    )
-    for column in positions:
-        words = mix(words, column)
-    return words
+    """Without the particle, since SemCor marks only the verb of a split multiword."""
+    words, first, last = (each.astype(np.uint64) for each in (spans.words, spans.first, spans.last))
+    return mix(mix(words, first), last)

@@ -51,6 +51,7 @@ _PART_MODULES = {
     "SparseWeights": "model.experts",
     "SupportVectors": "model.experts",
     "Model": "model.model",
+    "Overlap": "model.overlap",
     "Prior": "model.prior",
     "Shared": "model.shared",
 }
