@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..kernels.base import Kernel, check_setting
 from .calibration import assign_folds
 from .examples import Examples

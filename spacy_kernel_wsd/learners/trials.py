@@ -23,9 +23,9 @@ class Term(NamedTuple):
     @property
     def identity(self) -> tuple:
         """Equal for terms with the same Gram matrix: the settings, and the resources they name."""
-        settings = list(vars(self.kernel).values())
-        named = [id(each) for name, each in self.resources.items() if name in settings]
-        return repr(self.kernel), *named
+        settings = repr(self.kernel)
+        named = [id(each) for name, each in self.resources.items() if repr(name) in settings]
+        return settings, *named
 
 
 class Trial(NamedTuple):
