@@ -48,6 +48,8 @@ class ExpertLearner(ABC):
     """Allow support vectors. They spell out windows of the training text."""
     prune: float = 0.0
     """Drop sparse weights smaller than this."""
+    min_examples: int = 1
+    """Drop the sparse features of fewer sentences. Those of just one can spell it out."""
     levels: int | None = None
     """Round the weights to integers, the dense ones from -`levels` to `levels`."""
 
@@ -104,6 +106,8 @@ class ExpertLearner(ABC):
         if keys is None:
             slots = folded.any(axis=0).nonzero()[0]
             return _Piece(DenseWeights, name, problem.word, (slots, folded.T[slots]))
+        if self.min_examples > 1:
+            folded[problem.spread(name) < self.min_examples] = 0
         columns, slots = (np.abs(folded) > self.prune).nonzero()
         arrays = keys[columns], slots.astype(np.uint16), folded[columns, slots]
         return _Piece(SparseWeights, name, problem.word, arrays)

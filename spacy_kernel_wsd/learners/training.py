@@ -122,6 +122,6 @@ def _workable(kernels: dict[str, Kernel], tokens: Tokens) -> dict[str, Kernel]:
     present = {"": True, "tags": tokens.tags.any(), "parse": tokens.deps.any()}
     for need, tool in (("tags", "tagger"), ("parse", "parser")):
         names = [name for name, kernel in kernels.items() if kernel.needs == need]
-        if names and not present[need]:
+        if names and len(tokens) and not present[need]:
             log.warning("The pipeline has no %s, so these kernels are left out: %s.", tool, ", ".join(names))
     return {name: kernel for name, kernel in kernels.items() if present[kernel.needs]}

@@ -61,6 +61,18 @@ class WordProblem:
             for name, rows in self.features.items()
         }
 
+    def spread(self, name: str) -> np.ndarray:
+        """How many different sentences' examples have each feature of a sparse kernel."""
+        examples = self.examples
+        if "sentences" not in examples.memo:
+            tokens = examples.contexts.tokens
+            sums = np.add.reduceat(tokens.forms, tokens.sentence_starts[:-1])
+            examples.memo["sentences"] = np.unique(sums, return_inverse=True)[1][tokens.sentences]
+        sentences = examples.memo["sentences"][examples.contexts.first]
+        entries = np.ones(len(sentences), np.float32), (sentences, np.arange(len(sentences)))
+        merged = sparse.csr_array(entries) @ self.blocks[name].matrix
+        return np.bincount(merged.indices, minlength=merged.shape[1])
+
     def encoded(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """A Gram kernel's rows, and the scales that normalise them."""
         kernel, resources = self.examples.kernels[name], self.examples.resources
