@@ -25,6 +25,8 @@ def run(args: argparse.Namespace) -> int:
         if senses:
             width = max(len(sense.key) for sense in senses)
             for sense in dict.fromkeys(senses):
-                print(f"{sense.key:{width}}  {sense.pos or '':4}  {sense.definition or ''}".rstrip())
+                print(
+                    f"{sense.key:{width}}  {sense.pos or '':4}  {sense.definition or ''}".rstrip()
+                )
             return 0
     raise DataError(f"The model has no senses for {args.word!r}. Check the spelling and --pos.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,10 +14,14 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
 
-def mix(left: np.ndarray, right: np.ndarray | np.uint64) -> np.ndarray:
+def mix(left: Any, right: Any) -> Any:
     """A 64-bit hash of two arrays of them, in which order matters."""
     mixed = (left * _ODD + right) * _ODD
     return mixed ^ (mixed >> _HALF)
+
+
+chain = compiled(mix)
+"""`mix` for single hashes, in compiled code."""
 
 
 class Sparse(NamedTuple):
@@ -35,18 +39,17 @@ class Sparse(NamedTuple):
         return cls(hashes.astype(np.uint32, order="C"), filled)
 
     @classmethod
-    def conjunctions(cls, columns: Sequence[np.ndarray], templates: np.ndarray) -> "Sparse":
-        """One feature for each template, which is a row of column numbers padded with -1."""
-        table = np.empty((len(columns), len(columns[0])), np.uint64)
-        for row, column in enumerate(columns):
-            table[row] = column
-        return cls.of(_conjoin(table, templates))
+    def conjunctions(cls, atoms: np.ndarray, templates: np.ndarray) -> "Sparse":
+        """One feature for each template, which is a row of columns of `atoms`, padded with -1."""
+        return cls.of(_conjoin(np.ascontiguousarray(atoms, np.uint64), templates))
 
 
-def compile_templates(templates: Sequence[str]) -> tuple[list[str], np.ndarray]:
+def compile_templates(
+    templates: Sequence[str], atoms: Sequence[str] | None = None
+) -> tuple[Sequence[str], np.ndarray]:
     """The distinct atoms of templates such as "a b", and the templates as rows of their numbers."""
     split = [template.split() for template in templates]
-    atoms = list(dict.fromkeys(atom for template in split for atom in template))
+    atoms = atoms or list(dict.fromkeys(atom for template in split for atom in template))
     table = np.full((len(split), max(map(len, split))), -1)
     for row, template in zip(table, split, strict=True):
         row[: len(template)] = [atoms.index(atom) for atom in template]
@@ -55,14 +58,13 @@ def compile_templates(templates: Sequence[str]) -> tuple[list[str], np.ndarray]:
 
 @compiled
 def _conjoin(table: np.ndarray, templates: np.ndarray) -> np.ndarray:
-    hashes = np.empty((table.shape[1], len(templates)), np.uint64)
-    for row in range(table.shape[1]):
+    hashes = np.empty((len(table), len(templates)), np.uint64)
+    for row in range(len(table)):
         for template in range(len(templates)):
             value = np.uint64(template + 1)
             for atom in templates[template]:
                 if atom >= 0:
-                    value = (value * _ODD + table[atom, row]) * _ODD
-                    value ^= value >> _HALF
+                    value = chain(value, table[row, atom])
             hashes[row, template] = value
     return hashes
 
@@ -99,10 +101,10 @@ class Vectors:
     def width(self) -> int:
         return self.values.shape[1]
 
-    def sum(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """For each line of row numbers, the weighted sum of those rows, skipping -1."""
+    def sum(self, rows: np.ndarray, weights: np.ndarray, width: int | None = None) -> np.ndarray:
+        """For each line of row numbers, the weighted sum of those rows' first `width` columns."""
         rows, weights = np.ascontiguousarray(rows, np.int32), np.ascontiguousarray(weights, "f")
-        return _sum_rows(self.values, self.scales, rows, weights)
+        return _sum_rows(self.values, self.scales, rows, weights, min(width or 1 << 30, self.width))
 
     def dots(self, rows: np.ndarray, others: np.ndarray, other_rows: np.ndarray) -> np.ndarray:
         """The dot product of each listed row with a row of `others`; 0 for -1."""
@@ -112,17 +114,17 @@ class Vectors:
 
 @compiled
 def _sum_rows(
-    values: np.ndarray, scales: np.ndarray, rows: np.ndarray, weights: np.ndarray
+    values: np.ndarray, scales: np.ndarray, rows: np.ndarray, weights: np.ndarray, width: int
 ) -> np.ndarray:
-    sums = np.empty((len(rows), values.shape[1]), np.float32)
+    sums = np.empty((len(rows), width), np.float32)
     for line in range(len(rows)):
-        for column in range(values.shape[1]):
+        for column in range(width):
             sums[line, column] = 0
         for slot in range(rows.shape[1]):
             row = rows[line, slot]
             if row >= 0 and weights[line, slot] != 0:
                 weight = weights[line, slot] * scales[row]
-                for column in range(values.shape[1]):
+                for column in range(width):
                     sums[line, column] += weight * np.float32(values[row, column])
     return sums
 
@@ -159,7 +161,9 @@ class FeatureTable:
         require((self.keys[1:] > self.keys[:-1]).all(), "sorted keys")
 
     def sum(self, features: Sparse) -> np.ndarray:
-        return self.vectors.sum(_find_keys(self.keys, self._buckets, features.keys), features.values)
+        return self.vectors.sum(
+            _find_keys(self.keys, self._buckets, features.keys), features.values
+        )
 
     @cached_property
     def _buckets(self) -> np.ndarray:

@@ -7,9 +7,10 @@ import numpy as np
 from spacy.strings import get_string_id
 
 from ..arrays import are_below, require
-from ..inventory.pos import ANY, NOUN, VERB
+from ..inventory.pos import ANY, NOUN
 from .features import FeatureTable, Sparse, compile_templates
 from .lexicon import Lexicon, Readings, changes
+from .places import compile_places, positions_at
 from .spellings import UPPER
 from .tags import NAME_TAGS, penn_mask
 from .targets import Contexts
@@ -27,6 +28,7 @@ _ATOMS, _TEMPLATES = compile_templates(
     word split after, word before_tag, word before, word shape opens, word verb_tag verb_gap,
     word verb_tag after_tag""".split(",")
 )
+_AROUND = compile_places("-1", "+1", "+verb")
 _AUXILIARIES = np.array([get_string_id("aux"), get_string_id("auxpass")], np.uint64)
 _NEVER_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
 _LIKELY = 0.5
@@ -90,9 +92,13 @@ class Finder:
         words, first, last, particle, routes = readings
         split = particle >= 0
         end = np.where(split, particle, last)
-        before, after = tokens.step(first, -1), tokens.step(end, 1)
-        verb = tokens.nearest(end, tokens.has_class(VERB), 5)
+        around = positions_at(tokens, first, end, _AROUND)
+        verb = around[:, 2]
+        lemmas, tags, shapes = (
+            pick(each, around).T for each in (tokens.lemmas, tokens.tags, tokens.shapes)
+        )
         pos, size = self.lexicon.word_pos[words], np.minimum(end - first, 4)
+        gapped = size > 1
         atoms = {
             "kind": (size * 2 + split) * 8 + pos,
             "word": words,
@@ -105,19 +111,22 @@ class Finder:
             "ending": tokens.records["ending"][first],
             "classes": tokens.records["classes"][first],
             "shape": tokens.shapes[first],
-            "opens": before < 0,
+            "opens": around[:, 0] < 0,
             "tag": tokens.tags[first],
             "last_tag": tokens.tags[end],
-            "gap_tag": pick(tokens.tags, np.where(size > 1, first + 1, -1)),
-            "gap_end_tag": pick(tokens.tags, np.where(size > 1, end - 1, -1)),
-            "verb_tag": pick(tokens.tags, verb),
+            "gap_tag": tokens.tags[first + gapped] * gapped,
+            "gap_end_tag": tokens.tags[end - gapped] * gapped,
+            "verb_tag": tags[2],
             "verb_gap": (verb - end) * (verb >= 0),
+            "before": lemmas[0],
+            "before_tag": tags[0],
+            "before_shape": shapes[0],
+            "after": lemmas[1],
+            "after_tag": tags[1],
+            "after_shape": shapes[1],
         }
-        for side, positions in (("before", before), ("after", after)):
-            atoms[side] = pick(tokens.lemmas, positions)
-            atoms[f"{side}_tag"] = pick(tokens.tags, positions)
-            atoms[f"{side}_shape"] = pick(tokens.shapes, positions)
-        return Sparse.conjunctions([atoms[name] for name in _ATOMS], _TEMPLATES)
+        table = np.array([atoms[name] for name in _ATOMS], np.uint64)
+        return Sparse.conjunctions(table.T, _TEMPLATES)
 
     def _chances(self, tokens: Tokens, readings: Readings) -> np.ndarray:
         first = readings.first

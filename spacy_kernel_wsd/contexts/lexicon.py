@@ -1,20 +1,21 @@
 """Every way in which some tokens could be read as words of an inventory."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ragged, are_below, find, require
+from ..arrays import Ragged, are_below, require
+from ..compiled import compiled
 from ..inventory.pos import ANY, VERB
 from ..inventory.table import Inventory
 from .analyser import Analyser
-from .features import mix
+from .features import chain, mix
 from .spellings import HYPHEN, term_hash
 from .tags import penn_mask
-from .tokens import Tokens, pick
+from .tokens import Tokens
 
 _PARTICLES = penn_mask("RP RB IN")
 _MAX_GAP = 5
@@ -52,6 +53,7 @@ class Lexicon:
 
     def __post_init__(self) -> None:
         require(self.prefixes.shape == self.continues.shape == (len(self.words),), "a whole trie")
+        require(self.prefixes.dtype == np.uint64, "64-bit hashes")
         require(are_below(self.words.values, len(self.word_pos)), "known words")
 
     @classmethod
@@ -83,66 +85,19 @@ class Lexicon:
 
     def match(self, tokens: Tokens, start: int, end: int) -> Readings:
         """The readings that begin between two positions, grouped by the tokens that they cover."""
-        first, hashes, routes = _alternatives(tokens, np.arange(start, end))
-        nodes = find(self.prefixes, hashes)
-        first, nodes, routes = first[nodes >= 0], nodes[nodes >= 0], routes[nodes >= 0]
-        single = self._readings(nodes, first, first, routes)
-        # A base counts only for its own part of speech.
-        pos = self.word_pos[single.words]
-        fitting = np.where(pos == ANY, -1, _FORM | _LEMMA | 1 << (_BASES + pos.astype(int)))
-        found = [single.take(single.routes & fitting > 0)]
-
-        going = self.continues[nodes]
-        first, nodes, inflected = first[going], nodes[going], 1 - (routes[going] & _FORM)
-        found += self._joined(tokens, nodes, first, inflected)
-        found.append(self._split(tokens, nodes, first, inflected))
-        merged = Readings(*map(np.concatenate, zip(*found, strict=True)))
-        merged = merged.take(np.lexsort((merged.words, merged.particle, merged.last, merged.first)))
+        text = tokens.alternatives, tokens.sentences, tokens.shapes, tokens.classes, tokens.penn
+        trie = self.prefixes, self.continues, self.words.starts, self.words.values, self.word_pos
+        room = 4 * (end - start)
+        while True:
+            found = np.empty((room, len(Readings._fields)), np.int64)
+            count = _match(found, start, end, _PARTICLES, *text, *trie)
+            if count <= room:
+                break
+            room = count
+        found = found[:count].T
+        merged = Readings(*found[:, np.lexsort(found[[0, 3, 2, 1]])])
         # Two alternatives may lead to one word.
         return merged.take(changes(*merged[:4]))
-
-    def _joined(
-        self, tokens: Tokens, nodes: np.ndarray, first: np.ndarray, routes: np.ndarray
-    ) -> Iterator[Readings]:
-        last = first
-        while len(nodes):
-            hyphen = pick(tokens.shapes, tokens.step(last, 1)) == HYPHEN
-            last = tokens.step(last, 1 + hyphen)
-            going = (last >= 0).nonzero()[0]
-            rows, hashes, how = _alternatives(tokens, last[going], numbered=True)
-            rows = going[rows]
-            children = find(self.prefixes, mix(self.prefixes[nodes[rows]], hashes))
-            known = children >= 0
-            rows, nodes, inflected = rows[known], children[known], 1 - (how[known] & _FORM)
-            first, last, routes = first[rows], last[rows], routes[rows] | hyphen[rows] << 3
-            yield self._readings(nodes, first, last, routes | inflected << 2)
-            going = self.continues[nodes]
-            routes = (routes | inflected << 1)[going]
-            nodes, first, last = nodes[going], first[going], last[going]
-
-    def _split(
-        self, tokens: Tokens, nodes: np.ndarray, first: np.ndarray, routes: np.ndarray
-    ) -> Readings:
-        verbs = (tokens.classes[first] == VERB).nonzero()[0]
-        ahead = tokens.step(first[verbs, None], np.arange(2, _MAX_GAP + 2))
-        rows, columns = (_PARTICLES[tokens.penn[ahead]] & (ahead >= 0)).nonzero()
-        particle, rows = ahead[rows, columns], verbs[rows]
-        nodes = find(self.prefixes, mix(self.prefixes[nodes[rows]], tokens.forms[particle]))
-        rows, particle, nodes = rows[nodes >= 0], particle[nodes >= 0], nodes[nodes >= 0]
-        split = self._readings(nodes, first[rows], first[rows], routes[rows], particle)
-        return split.take(self.word_pos[split.words] == VERB)
-
-    def _readings(
-        self,
-        nodes: np.ndarray,
-        first: np.ndarray,
-        last: np.ndarray,
-        routes: np.ndarray,
-        particle: np.ndarray | None = None,
-    ) -> Readings:
-        rows, words = self.words.gather(nodes)
-        particles = np.full(len(rows), -1) if particle is None else particle[rows]
-        return Readings(words, first[rows], last[rows], particles, routes[rows])
 
 
 def changes(*columns: np.ndarray) -> np.ndarray:
@@ -154,22 +109,76 @@ def changes(*columns: np.ndarray) -> np.ndarray:
     return changed
 
 
-_ROUTE_BITS = 1 << np.arange(5)
+@compiled
+def _match(
+    found: np.ndarray,
+    start: int,
+    end: int,
+    particle_tags: np.ndarray,
+    alternatives: np.ndarray,
+    sentences: np.ndarray,
+    shapes: np.ndarray,
+    classes: np.ndarray,
+    penn: np.ndarray,
+    prefixes: np.ndarray,
+    continues: np.ndarray,
+    word_starts: np.ndarray,
+    words: np.ndarray,
+    word_pos: np.ndarray,
+) -> int:
+    """Walk the trie from each token. Write readings while there is room, and count them all."""
+    count = 0
+    # Steps to try: from a node (-1 is the root) to a token, whether across a gap, and the routes.
+    pending = [(-1, start, False, 0)]
+    for first in range(start, end):
+        if first > start:
+            pending.append((-1, first, False, 0))
+        while pending:
+            parent, at, split, routes = pending.pop()
+            for column in range(1 if split else alternatives.shape[1]):
+                symbol, how = alternatives[at, column], 0
+                for other in range(alternatives.shape[1]):
+                    how |= (alternatives[at, other] == symbol) << other
+                if symbol == 0 or how & ((1 << column) - 1):
+                    continue
+                node = _node(prefixes, symbol if parent < 0 else chain(prefixes[parent], symbol))
+                if node < 0:
+                    continue
+                inflected = 1 - (how & _FORM)
+                for entry in range(word_starts[node], word_starts[node + 1]):
+                    pos = word_pos[words[entry]]
+                    # A base counts only for its own part of speech, and only verbs split.
+                    fitting = pos == ANY or how & (_FORM | _LEMMA | 1 << (_BASES + pos)) > 0
+                    if (parent < 0 and not fitting) or (split and pos != VERB):
+                        continue
+                    if count < len(found):
+                        found[count, 0], found[count, 1] = words[entry], first
+                        found[count, 2], found[count, 3] = (first, at) if split else (at, -1)
+                        found[count, 4] = how if parent < 0 else routes | inflected << 2
+                    count += 1
+                if split or not continues[node]:
+                    continue
+                onward = inflected if parent < 0 else routes | inflected << 1
+                hyphen = at + 1 < len(shapes) and shapes[at + 1] == HYPHEN
+                adjacent = at + 1 + hyphen
+                may_split = parent < 0 and classes[first] == VERB
+                for ahead in range(at + 1, min(at + 2 + _MAX_GAP, len(shapes))):
+                    if sentences[ahead] != sentences[first]:
+                        break
+                    if ahead == adjacent:
+                        pending.append((node, ahead, False, onward | hyphen << 3))
+                    elif may_split and ahead > adjacent and particle_tags[penn[ahead]]:
+                        pending.append((node, ahead, True, onward))
+    return count
 
 
-def _alternatives(
-    tokens: Tokens, positions: np.ndarray, numbered: bool = False
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each token's distinct form, lemma and bases: its position (or row), hash and routes."""
-    table = np.empty((len(positions), 5), np.uint64)
-    table[:, 0], table[:, 1] = tokens.forms[positions], tokens.lemmas[positions]
-    table[:, 2:] = tokens.records["bases"][positions]
-    rows, columns = table.nonzero()
-    hashes = table[rows, columns]
-    routes = (table[rows] == hashes[:, None]) @ _ROUTE_BITS
-    distinct = routes & -routes == _ROUTE_BITS[columns]
-    rows = rows[distinct]
-    return rows if numbered else positions[rows], hashes[distinct], routes[distinct]
+@compiled
+def _node(prefixes: np.ndarray, key: np.uint64) -> int:
+    low, high = 0, len(prefixes)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if prefixes[middle] < key else (low, middle)
+    return low if low < len(prefixes) and prefixes[low] == key else -1
 
 
 def _tokenisations(spelling: str, analyser: Analyser) -> set[tuple[str, ...]]:

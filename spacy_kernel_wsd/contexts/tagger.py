@@ -6,17 +6,20 @@ import numpy as np
 
 from ..arrays import are_below, find, require
 from .features import FeatureTable, Sparse, compile_templates, mix
+from .places import positions_at, window_places
 from .tags import PENN, PENN_CLASSES, penn_mask
-from .tokens import Tokens, pick
+from .tokens import Tokens
 
-_ATOMS, _TEMPLATES = compile_templates(
+_REACH = 3
+_LAYERS = ("form", "suffix", "ending", "classes", "shape", "usual")
+_, _TEMPLATES = compile_templates(
     """form0, suffix0, ending0 shape0, classes0 shape0, usual0 shape0, form-1, form1, form-2, form2,
     suffix-1, suffix1, shape-1 shape0 shape1, usual-1 usual0, usual0 usual1, usual-2 usual-1 usual0,
     usual0 usual1 usual2, usual-1 usual0 usual1, form0 usual-1, form0 usual1, form-1 usual0,
     usual0 form1, form-2 usual0, usual-3 usual0, classes-1 usual0, usual0 classes1,
-    form-1 form0, form0 form1, usual-1 classes0 ending0""".split(",")
+    form-1 form0, form0 form1, usual-1 classes0 ending0""".split(","),
+    [f"{layer}{offset}" for offset in range(-_REACH, _REACH + 1) for layer in _LAYERS],
 )
-_REACH = 3
 _INFLECTED = penn_mask("NNS VBD VBG VBN VBZ JJR JJS")
 _CHUNK = 8192
 
@@ -67,18 +70,15 @@ def regular_lemmas(tokens: Tokens, positions: np.ndarray) -> np.ndarray:
 
 
 def tag_features(tokens: Tokens, positions: np.ndarray, usual_tags: Lookup) -> Sparse:
-    around = tokens.step(positions[:, None], np.arange(-_REACH, _REACH + 1))
-    needed, window = np.unique(around, return_inverse=True)
-    window = np.where(around >= 0, window.reshape(around.shape), -1)
-    records = tokens.records[needed]
-    shapes = tokens.shapes[needed].astype(np.int64) + 1
+    around = positions_at(tokens, positions, positions, window_places(_REACH))
+    # Positions rise, so one stretch of tokens holds all their neighbours.
+    stretch = slice(max(positions[0] - _REACH, 0), positions[-1] + _REACH + 1)
+    records, shapes = tokens.records[stretch], tokens.shapes[stretch].astype(np.int64) + 1
     guesses = len(PENN) + records["classes"] * np.int64(16) + shapes
-    layers = {name: records[name] for name in ("form", "suffix", "ending", "classes")}
-    layers |= {"shape": shapes, "usual": usual_tags.get(records["form"], guesses) + 1}
-    windows = {name: pick(layer, window) for name, layer in layers.items()}
-    names = [atom.rstrip("-0123") for atom in _ATOMS]
-    columns = [
-        windows[name][:, _REACH + int(atom[len(name) :])]
-        for name, atom in zip(names, _ATOMS, strict=True)
-    ]
-    return Sparse.conjunctions(columns, _TEMPLATES)
+    usual = usual_tags.get(records["form"], guesses) + 1
+    # The last row stays 0, for places past the sentence's edge.
+    table = np.zeros((len(records) + 1, len(_LAYERS)), np.uint64)
+    for column, layer in enumerate((*(records[name] for name in _LAYERS[:4]), shapes, usual)):
+        table[:-1, column] = layer
+    atoms = table.take(np.maximum(around - stretch.start, -1), axis=0)
+    return Sparse.conjunctions(atoms.reshape(len(positions), -1), _TEMPLATES)

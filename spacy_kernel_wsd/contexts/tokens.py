@@ -49,6 +49,11 @@ class Tokens:
         return self.offsets + self.records["length"]
 
     @cached_property
+    def alternatives(self) -> np.ndarray:
+        """The words that each token may stand for: its form, its lemma and its bases."""
+        return np.column_stack([self.forms, self.lemmas, self.records["bases"]])
+
+    @cached_property
     def spellings(self) -> list[str]:
         pairs = zip(self.docs.tolist(), self.orths.tolist(), strict=True)
         return [self.strings[doc][orth] for doc, orth in pairs]
@@ -57,25 +62,6 @@ class Tokens:
     def spaces(self) -> np.ndarray:
         """Whether white space, or the end of its document, follows each token."""
         return np.append(self.offsets[1:] != self.ends[:-1], True)[: len(self)]
-
-    def has_class(self, pos: int) -> np.ndarray:
-        if ("class", pos) not in self.memo:
-            self.memo["class", pos] = self.classes == pos
-        return self.memo["class", pos]
-
-    def step(self, positions: np.ndarray, offset: int | np.ndarray) -> np.ndarray:
-        """The positions so many tokens on, or -1 where that leaves the sentence."""
-        moved, sentences = positions + offset, self.sentences[positions]
-        inside = moved >= self.sentence_starts[sentences]
-        inside &= moved < self.sentence_starts[1:][sentences]
-        return np.where(inside, moved, -1)
-
-    def nearest(self, positions: np.ndarray, wanted: np.ndarray, reach: int) -> np.ndarray:
-        """The next wanted token within `reach` (backwards if negative) and the sentence, or -1."""
-        direction = 1 if reach > 0 else -1
-        ahead = self.step(positions[:, None], np.arange(direction, reach + direction, direction))
-        hits = pick(wanted, ahead)
-        return np.where(hits.any(axis=1), positions + direction * (hits.argmax(axis=1) + 1), -1)
 
 
 def pick(layer: np.ndarray, positions: np.ndarray) -> np.ndarray:

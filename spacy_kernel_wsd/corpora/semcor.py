@@ -48,7 +48,8 @@ def _tag_files(path: Path) -> Iterator[bytes]:
 
 def _document(root: ElementTree.Element, known: Container[str]) -> LabelledText:
     name = next((context.get("filename", "") for context in root.iter("context")), "")
-    text, instances, clings = "", [], True
+    text, clings = "", True
+    instances: list[Instance] = []
     for element in root.iter():
         if element.tag not in ("wf", "punc") or not element.text:
             continue

@@ -29,7 +29,9 @@ def break_down(
 
     def measure(part: Sequence[Instance], groups: Mapping[str, str] | None = None) -> dict:
         gold = {each.id: each.senses for each in part}
-        return score(gold, chosen, groups)._asdict() | {"first_sense_f": score(gold, firsts, groups).f}
+        return score(gold, chosen, groups)._asdict() | {
+            "first_sense_f": score(gold, firsts, groups).f
+        }
 
     parts = {pos: [each for each in labelled if _pos(each) == pos] for pos in PARTS_OF_SPEECH[:-1]}
     seen = _seen_senses(model)
@@ -82,7 +84,9 @@ def format_table(results: Mapping[str, Any]) -> str:
         lines.append(f"{name:20}{row['total']:10}{figures}{100 * row['first_sense_f']:13.1f}")
     lines.append(f"Calibration error on ambiguous targets: {results['calibration_error']:.3f}")
     if multiwords := results.get("multiwords"):
-        lines.append(f"Multiwords found: P {100 * multiwords['p']:.1f}, R {100 * multiwords['r']:.1f}")
+        lines.append(
+            f"Multiwords found: P {100 * multiwords['p']:.1f}, R {100 * multiwords['r']:.1f}"
+        )
     return "\n".join(lines)
 
 

@@ -135,6 +135,16 @@ class Inventory:
         return np.diff(self.word_starts)
 
     @cached_property
+    def ambiguous(self) -> np.ndarray:
+        """Whether each sense's word has others."""
+        return self.polysemy[self.sense_words] > 1
+
+    @cached_property
+    def capitalised_share(self) -> np.ndarray:
+        """The share of each word's senses that are written with a capital."""
+        return np.bincount(self.sense_words, self.capitalised) / self.polysemy
+
+    @cached_property
     def rows_by_key(self) -> dict[str, int]:
         return dict(zip(self.keys.items[::-1], range(len(self) - 1, -1, -1), strict=True))
 

@@ -79,6 +79,8 @@ class Topic(FeatureKernel):
         steps, owners = np.unique(contexts.first - into_doc % self.step, return_inverse=True)
         positions = steps[:, None] + np.arange(-self.window, self.step + self.window)
         docs = tokens.docs[steps, None]
-        positions[(positions < tokens.doc_starts[docs]) | (positions >= tokens.doc_starts[docs + 1])] = -1
+        positions[
+            (positions < tokens.doc_starts[docs]) | (positions >= tokens.doc_starts[docs + 1])
+        ] = -1
         rows = model.rows(tokens)[positions]
         return model.vectors.sum(rows, model.weights[rows])[owners]

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ..contexts.features import Sparse, compile_templates
-from ..contexts.targets import ANCHORS, LAYERS, Contexts
+from ..contexts.places import ANCHORS, compile_places
+from ..contexts.targets import LAYERS, Contexts
 from ..contexts.tokens import pick
 from ..domains.domain_model import DomainModel
 from .base import FeatureKernel, Resources, check_setting, resource
@@ -34,16 +35,16 @@ class Collocations(FeatureKernel):
         return "tags" if all(re.search("tags|[+-][a-z]", each) for each in self.templates) else ""
 
     def features(self, contexts: Contexts, resources: Resources) -> Sparse:
-        atoms, table = self._compiled
-        columns = [
-            pick(getattr(contexts.tokens, layer), contexts.neighbour(place))
-            for layer, place in (atom.split(":") for atom in atoms)
-        ]
-        return Sparse.conjunctions(columns, table)
+        places, templates = self._compiled
+        positions = contexts.at(places)
+        atoms = np.hstack([pick(getattr(contexts.tokens, layer), positions) for layer in LAYERS])
+        return Sparse.conjunctions(atoms, templates)
 
     @cached_property
-    def _compiled(self) -> tuple[list[str], np.ndarray]:
-        return compile_templates(self.templates)
+    def _compiled(self) -> tuple[np.ndarray, np.ndarray]:
+        places = sorted({atom.split(":")[1] for atom in " ".join(self.templates).split()})
+        atoms = [f"{layer}:{place}" for layer in LAYERS for place in places]
+        return compile_places(*places), compile_templates(self.templates, atoms)[1]
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,6 @@ class Neighbours(FeatureKernel):
 
     def features(self, contexts: Contexts, resources: Resources) -> np.ndarray:
         model = resource(resources, self.domain, DomainModel)
-        positions = np.stack([contexts.neighbour(place) for place in self.places], axis=1)
-        rows = model.rows(contexts.tokens)[positions].reshape(-1, 1)
-        vectors = model.vectors.sum(rows, np.ones(rows.shape, np.float32))[:, : self.dimensions]
+        rows = model.rows(contexts.tokens)[contexts.at(compile_places(*self.places))].reshape(-1, 1)
+        vectors = model.vectors.sum(rows, np.ones(rows.shape, np.float32), self.dimensions)
         return vectors.reshape(len(contexts), len(self.places) * vectors.shape[1])

@@ -26,8 +26,7 @@ def assign_folds(examples: Examples, folds: int) -> np.ndarray:
     docs = examples.docs
     if np.bincount(docs).max() == 1:
         # With one example a document, each sense can be spread evenly.
-        senses = examples.labels.values[examples.labels.starts[:-1]]
-        docs = np.lexsort((senses, ~examples.natural)).argsort()
+        docs = np.lexsort((examples.first_labels, ~examples.natural)).argsort()
     return np.where(examples.natural, docs % folds, -1)
 
 

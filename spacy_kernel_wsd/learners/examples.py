@@ -42,8 +42,9 @@ class Examples:
         return len(self.contexts)
 
     def take(self, rows: np.ndarray) -> "Examples":
-        rows = np.arange(len(self))[rows]
-        labels = Ragged(starts_of(np.diff(self.labels.starts)[rows]), self.labels.gather(rows)[1])
+        rows = rows.nonzero()[0] if rows.dtype == bool else rows
+        sizes = self.labels.starts[rows + 1] - self.labels.starts[rows]
+        labels = Ragged(starts_of(sizes), self.labels.gather(rows)[1])
         return replace(
             self,
             contexts=self.contexts.take(rows),
@@ -73,6 +74,10 @@ class Examples:
         return truth
 
     @property
+    def first_labels(self) -> np.ndarray:
+        return self.labels.values[self.labels.starts[:-1]]
+
+    @property
     def docs(self) -> np.ndarray:
         return self.contexts.tokens.docs[self.contexts.first]
 
@@ -93,7 +98,9 @@ class Learner(Protocol):
 
 def check_kernel_names(learner: Learner, kernels: Mapping[str, Kernel]) -> None:
     if unknown := set(getattr(learner, "kernels", None) or ()) - kernels.keys():
-        raise ConfigError(f"A learner lists {sorted(unknown)}, but the kernels are {list(kernels)}.")
+        raise ConfigError(
+            f"A learner lists {sorted(unknown)}, but the kernels are {list(kernels)}."
+        )
 
 
 def gather_examples(

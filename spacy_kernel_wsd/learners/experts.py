@@ -62,7 +62,9 @@ class ExpertLearner(ABC):
 
     def fit(self, examples: Examples) -> Experts:
         weights, inventory = examples.usable(self.kernels), examples.inventory
-        lacking = [name for name in weights if not isinstance(examples.kernels[name], FeatureKernel)]
+        lacking = [
+            name for name in weights if not isinstance(examples.kernels[name], FeatureKernel)
+        ]
         if lacking and not self.keep_examples:
             raise ConfigError(
                 f"The kernels {lacking} have no feature map, so the model would keep windows of "
@@ -101,7 +103,9 @@ class ExpertLearner(ABC):
             if name not in problem.features or support.sum() <= _MAX_SUPPORT:
                 rows, scales = problem.encoded(name)
                 coefficients = (solution.dual * scales[:, None] * problem.weights[name])[support]
-                return _Piece(SupportVectors, name, problem.word, (rows[support], coefficients.ravel()))
+                return _Piece(
+                    SupportVectors, name, problem.word, (rows[support], coefficients.ravel())
+                )
         keys, folded = problem.blocks[name].keys, problem.fold(solution, name).astype(np.float32)
         if keys is None:
             slots = folded.any(axis=0).nonzero()[0]
@@ -131,7 +135,9 @@ class ExpertLearner(ABC):
             rows[first_senses + joined[0]] = np.arange(len(joined[0]))
             return DenseWeights(name, rows, Vectors.of(joined[1], self.levels))
         values = Vectors.of(joined[2][None], self.levels and 127)
-        return SparseWeights(name, starts(0), *joined[:2], values.values[0], float(values.scales[0]))
+        return SparseWeights(
+            name, starts(0), *joined[:2], values.values[0], float(values.scales[0])
+        )
 
 
 def by_words(examples: Examples) -> list[Examples]:

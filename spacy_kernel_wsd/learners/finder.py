@@ -24,8 +24,8 @@ _SMALLEST_WEIGHT = 0.04
 
 def plain_finder(inventory: Inventory, analyser: Analyser) -> Finder:
     """A finder that takes every match."""
-    capitalised = np.add.reduceat(inventory.capitalised, inventory.word_starts[:-1], dtype=int)
-    casing = np.select([capitalised == 0, capitalised < inventory.polysemy], [COMMON, MIXED], NAME)
+    share = inventory.capitalised_share
+    casing = np.select([share == 0, share < 1], [COMMON, MIXED], NAME)
     return Finder(Lexicon.build(inventory, analyser), casing.astype(np.uint8))
 
 

@@ -1,7 +1,10 @@
 """An inventory's definitions as bags of terms."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy import sparse
+from spacy.util import minibatch
 
 from ..arrays import Ragged
 from ..contexts.analyser import Analyser
@@ -12,14 +15,15 @@ _NEIGHBOUR_WEIGHT = 0.5
 _FULL_NEIGHBOURS = 6
 
 
+# Several learners of one model ask for the same counts, which take a while to make.
+@lru_cache(maxsize=2)
 def gloss_counts(inventory: Inventory, analyser: Analyser, with_examples: bool) -> TermCounts:
     """A document for each synset: its words and definition, and more faintly its neighbours'."""
     columns = [inventory.synonyms, inventory.definitions]
     columns += [inventory.examples] if with_examples else []
-    texts = [" ; ".join(parts).replace("_", " ").replace("\n", " ; ") for parts in zip(*columns, strict=True)]
-    counts = count_terms(
-        (analyser.read_texts(texts[start : start + 5000]) for start in range(0, len(texts), 5000)), None
-    )
+    texts = (" ; ".join(parts) for parts in zip(*columns, strict=True))
+    plain = (text.replace("_", " ").replace("\n", " ; ") for text in texts)
+    counts = count_terms(map(analyser.read_texts, minibatch(plain, 5000)), None)
     return counts._replace(matrix=counts.matrix + neighbourhood(inventory) @ counts.matrix)
 
 

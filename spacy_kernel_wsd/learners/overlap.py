@@ -18,9 +18,9 @@ _STRENGTH_STEP = 8
 @dataclass(frozen=True)
 class GlossOverlap:
     domain: str = "domain"
-    window: int = 80
-    decay: float = 0.98
-    size: int = 30
+    window: int = 100
+    decay: float = 0.988
+    size: int = 50
     """How many words a signature keeps."""
     weight: float = 10.0
 
@@ -33,12 +33,15 @@ class GlossOverlap:
         return examples.memo[self]
 
     def _build(self, examples: Examples) -> Overlap:
-        inventory, model = examples.inventory, resource(examples.resources, self.domain, DomainModel)
+        inventory, model = (
+            examples.inventory,
+            resource(examples.resources, self.domain, DomainModel),
+        )
         counts = gloss_counts(inventory, examples.analyser, with_examples=True).over(model.terms)
         matrix = weigh_documents(counts, model.idf)
         owners = Ragged(matrix.indptr, matrix.indices).owners
         order = np.lexsort((-matrix.data, owners))
-        needed = np.isin(owners, inventory.synsets[inventory.polysemy[inventory.sense_words] > 1])
+        needed = np.isin(owners, inventory.synsets[inventory.ambiguous])
         # Coarse steps compress well.
         strengths = np.minimum(np.round(matrix.data * 255 / _STRENGTH_STEP) * _STRENGTH_STEP, 255)
         kept = order[np.arange(len(order)) - matrix.indptr[owners] < self.size]

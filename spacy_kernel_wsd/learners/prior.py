@@ -10,9 +10,9 @@ from .examples import Examples
 
 @dataclass(frozen=True)
 class SenseFrequency:
-    smoothing: float = 2.0
+    smoothing: float = 3.0
     """How many imagined examples a word's first sense gets; its nth gets 1/n^`steepness` of it."""
-    steepness: float = 1.0
+    steepness: float = 0.7
     weight: float = 1.0
 
     def fit(self, examples: Examples) -> Prior:
@@ -30,8 +30,8 @@ class SenseFrequency:
 def _capital_gains(examples: Examples) -> np.ndarray:
     """The log odds of a sense that is written with a capital, among words that have both kinds."""
     inventory = examples.inventory
-    capitalised = np.add.reduceat(inventory.capitalised, inventory.word_starts[:-1], dtype=int)
-    mixed = examples.take(((capitalised > 0) & (capitalised < inventory.polysemy))[examples.contexts.words])
-    chosen = inventory.capitalised[mixed.labels.values[mixed.labels.starts[:-1]]]
+    share = inventory.capitalised_share[examples.contexts.words]
+    mixed = examples.take((share > 0) & (share < 1))
+    chosen = inventory.capitalised[mixed.first_labels]
     counts = np.bincount(capitalisation(mixed.contexts) * 2 + chosen, minlength=6).reshape(3, 2) + 1
     return np.log(counts[:, 1] / counts[:, 0]).astype(np.float32)

@@ -27,7 +27,7 @@ class Ridge(ExpertLearner):
     def solve(self, problem: WordProblem) -> Solution:
         labels, natural = problem.labels.astype(np.float64), problem.examples.natural
         shares = labels[natural].sum(axis=0) / max(natural.sum(), 1)
-        residuals = labels - np.where(natural[:, None], shares, self._unnatural(labels, shares))
+        residuals = labels - shares
         if problem.prefers_features:
             product = _FeatureProduct(problem)
             dual = self._iterate(product, residuals)
@@ -42,9 +42,6 @@ class Ridge(ExpertLearner):
             dual -= dual.mean(axis=0) * self.centre
             offset = means @ dual
         return Solution(self.average * shares - offset * self.centre, dual)
-
-    def _unnatural(self, labels, shares):
-        return labels.any(axis=0) / labels.any(axis=0).sum() if self.centre else shares
 
     def _iterate(self, product: "_FeatureProduct", residuals: np.ndarray) -> np.ndarray:
         """Conjugate gradients for all the senses at once, in time linear in the examples."""

@@ -3,200 +3,77 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import sparse
+from scipy.sparse import csr_array
 from tqdm import tqdm
 
-from ..contexts.features import FeatureTable, Sparse, Vectors
-from ..errors import ConfigError
-from ..kernels.base import FeatureKernel
-from ..model.batch import softmax
 from ..model.shared import Shared
 from .examples import Examples
-from .matrices import chunks_of, compact, stack
-from .optimisers import Adam, Embeddings
+from .matrices import chunks_of
+from .network import Inputs, Network, Settings
 from .sense_parts import gloss_vectors, hierarchy_parts
 
-_BATCH_SIZE = 256
+_BATCH_SIZE = 512
+_WARM_UP = 50
 
 
 @dataclass(frozen=True, kw_only=True)
-class SharedLearner:
+class SharedLearner(Settings):
     kernels: dict[str, float] | None = None
     """The kernels whose features describe the context, and their scales. By default all."""
     glosses: list[str] = field(default_factory=list)
     """The resources whose vectors of the glosses describe the senses."""
-    rank: int = 128
-    epochs: int = 6
-    rate: float = 0.002
-    embedding_rate: float = 0.2
-    sense_rate: float = 0.2
-    damping: float = 1.0
-    decay: float = 0.05
-    dropout: float = 0.3
-    part_dropout: float = 0.3
-    contrast: float = 0.3
-    """The weight of a second loss, which sets the right sense against those of other words."""
+    epochs: int = 5
     max_per_sense: int = 100
-    """An epoch draws about this many examples of a frequent sense."""
+    """Of a sense with n examples, an epoch draws at most √(n · this)."""
     balance: float = 0.5
+    """How much of the log frequency is supplied in training, so that it need not be learned."""
     min_count: int = 20
     """Rarer sparse features get no vector."""
-    levels: int = 15
     weight: float = 1.0
 
     def fit(self, examples: Examples) -> Shared:
         inventory = examples.inventory
-        ambiguous = inventory.polysemy[inventory.sense_words] > 1
-        if self not in examples.memo:
-            synsets = np.union1d(inventory.synsets[ambiguous], inventory.synsets[examples.labels.values])
-            glosses = gloss_vectors(examples, synsets, self.glosses)
-            examples.memo[self] = synsets, glosses, hierarchy_parts(examples, synsets)
-        synsets, glosses, parts = examples.memo[self]
+        synsets, glosses, parts = self._describe_synsets(examples)
         rows = np.full(len(inventory.hypernyms), -1, np.int32)
         rows[synsets] = np.arange(len(synsets))
         sense_rows = rows[inventory.synsets]
-        examples = examples.take(sense_rows[examples.labels.values[examples.labels.starts[:-1]]] >= 0)
+        # A word with one sense teaches only by contrast with other words.
+        useful = inventory.polysemy[examples.contexts.words] > (0 if self.contrast else 1)
+        examples = examples.take(useful & (sense_rows[examples.first_labels] >= 0))
 
-        inputs = _Inputs(examples, examples.usable(self.kernels), self.min_count)
-        network = _Network(self, inputs, glosses, parts)
-        labels = examples.labels.values[examples.labels.starts[:-1]]
-        counts = np.bincount(labels[examples.natural], minlength=len(inventory))
-        chances = np.where(examples.natural, np.sqrt(self.max_per_sense / np.maximum(counts[labels], 1)), 1)
-        offsets = (self.balance * np.log(np.minimum(counts, np.sqrt(counts * self.max_per_sense)) + 1)).astype("f")
-        random = np.random.default_rng(0)
-        batches = [
-            batch
-            for _ in range(self.epochs)
-            for batch in chunks_of(random.permutation((random.random(len(labels)) < chances).nonzero()[0]), _BATCH_SIZE)
-        ]
+        inputs = Inputs(examples, examples.usable(self.kernels), self.min_count)
+        network = Network(self, inputs, glosses, parts)
+        counts = np.bincount(examples.first_labels[examples.natural], minlength=len(inventory))
+        drawn = np.minimum(counts, np.sqrt(counts * self.max_per_sense))
+        offsets = (self.balance * np.log1p(drawn)).astype(np.float32)
+        chances = (drawn / np.maximum(counts, 1))[examples.first_labels]
+        batches = self._schedule(np.where(examples.natural, chances, 1))
         for step, batch in enumerate(tqdm(batches, "Shared component", disable=None, leave=False)):
             chosen = examples.take(batch)
             targets, senses = chosen.pairs
             prior = offsets[senses] * chosen.natural[targets]
-            pace = min(1, (step + 1) / 50) * (1 - step / len(batches))
+            pace = min(1, (step + 1) / _WARM_UP) * (1 - step / len(batches))
             network.learn(batch, targets, sense_rows[senses], chosen.truth, prior, pace)
 
-        needed, positions = np.unique(sense_rows[ambiguous], return_inverse=True)
+        needed, positions = np.unique(sense_rows[inventory.ambiguous], return_inverse=True)
         stored = np.full(len(inventory), -1, np.int32)
-        stored[ambiguous] = positions
+        stored[inventory.ambiguous] = positions
         return network.finish(stored, needed)
 
-    def __hash__(self) -> int:
-        return hash(tuple(self.glosses))
+    def _describe_synsets(self, examples: Examples) -> tuple[np.ndarray, np.ndarray, csr_array]:
+        key, inventory = ("synsets", bool(self.contrast), *self.glosses), examples.inventory
+        if key not in examples.memo:
+            synsets = np.unique(inventory.synsets[inventory.ambiguous])
+            if self.contrast:
+                synsets = np.union1d(synsets, inventory.synsets[examples.labels.values])
+            glosses = gloss_vectors(examples, synsets, self.glosses)
+            examples.memo[key] = synsets, glosses, hierarchy_parts(examples, synsets)
+        return examples.memo[key]
 
-    def __eq__(self, other):
-        return self.glosses == other.glosses
-
-
-class _Inputs:
-    """The examples' features: the dense ones standardised and side by side, the sparse likewise."""
-
-    def __init__(self, examples: Examples, scales: dict[str, float], min_count: int) -> None:
-        self.keys: dict[str, np.ndarray] = {}
-        self.moments: dict[str, tuple[np.ndarray, np.ndarray]] = {}
-        self.scales = scales
-        self.dense: list[np.ndarray] = [np.empty((len(examples), 0), np.float16)]
-        blocks = [sparse.csr_array((len(examples), 0), dtype=np.float32)]
-        chunks = chunks_of(np.arange(len(examples)))
-        for name, scale in scales.items():
-            if not isinstance(examples.kernels[name], FeatureKernel):
-                raise ConfigError(f"The shared component needs a feature map, which {name} lacks.")
-            features = stack([examples.batch(chunk).features(name) for chunk in chunks])
-            if isinstance(features, Sparse):
-                self.keys[name], matrix = compact(features, min_count)
-                blocks.append(matrix * np.float32(scale))
-            else:
-                mean = features.mean(axis=0)
-                features -= mean
-                spread = np.sqrt(np.einsum("ij,ij->j", features, features) / len(features))
-                # Halfway to equal variances, since the faintest dimensions are mostly noise.
-                gain = scale / np.sqrt((spread + 1e-6) * spread.sum() + 1e-12)
-                self.moments[name] = mean, gain
-                features *= gain
-                self.dense.append(features)
-        self.sparse = sparse.hstack(blocks, format="csr")
-
-
-class _Network:
-    def __init__(
-        self, settings: SharedLearner, inputs: _Inputs, glosses: np.ndarray, parts: sparse.csr_array
-    ) -> None:
-        self.settings, self.inputs, self.glosses, self.parts = settings, inputs, glosses, parts
-        self.random = np.random.default_rng(0)
-        rank, width = settings.rank, sum(block.shape[1] for block in inputs.dense)
-
-        def matrix(rows: int, scale: float) -> Adam:
-            return Adam(self.random.normal(0, scale, (rows, rank)), settings.decay)
-
-        self.projection, self.bias = matrix(width, 0.05), matrix(1, 0)
-        self.hidden, self.gloss_projection = matrix(rank, 0.02), matrix(glosses.shape[1], 0.1)
-        self.features = Embeddings(inputs.sparse.shape[1], rank, settings.damping)
-        self.part_vectors = Embeddings(parts.shape[1], rank, settings.damping)
-
-    def learn(
-        self,
-        batch: np.ndarray,
-        targets: np.ndarray,
-        synsets: np.ndarray,
-        truth: np.ndarray,
-        prior: np.ndarray,
-        pace: float,
-    ) -> None:
-        """One step on some examples, given their pairs of a target and a synset."""
-        settings = self.settings
-        dense = np.hstack([block[batch] for block in self.inputs.dense], dtype=np.float32)
-        dense *= self._mask(dense.shape, settings.dropout)
-        features = self.inputs.sparse[batch]
-        features.data *= self._mask(features.data.shape, settings.dropout)
-        state = dense @ self.projection.values + features @ self.features.values + self.bias.values
-        active = np.maximum(state, 0)
-        contexts = state + active @ self.hidden.values
-
-        distinct, columns = np.unique(synsets, return_inverse=True)
-        glosses, parts = self.glosses[distinct], self.parts[distinct]
-        parts.data *= self._mask(parts.data.shape, settings.part_dropout)
-        senses = glosses @ self.gloss_projection.values + parts @ self.part_vectors.values
-
-        scores = np.einsum("ij,ij->i", contexts[targets], senses[columns]) + prior
-        errors = softmax(scores, targets) - softmax(np.where(truth, scores, -1e4), targets)
-        blame = sparse.csr_array((errors, (targets, columns)), shape=(len(batch), len(distinct)))
-        context_gradient, sense_gradient = blame @ senses, blame.T @ contexts
-        if settings.contrast:
-            right = columns[truth][targets[truth].searchsorted(np.arange(len(batch)))]
-            rivals, own = np.unique(right, return_inverse=True)
-            logits = contexts @ senses[rivals].T
-            rivalry = np.exp(logits - logits.max(axis=1, keepdims=True))
-            rivalry /= rivalry.sum(axis=1, keepdims=True)
-            rivalry[np.arange(len(batch)), own] -= 1
-            rivalry *= settings.contrast
-            context_gradient += rivalry @ senses[rivals]
-            sense_gradient[rivals] += rivalry.T @ contexts
-
-        state_gradient = context_gradient + (context_gradient @ self.hidden.values.T) * (state > 0)
-        rate = settings.rate * pace
-        self.hidden.update(active.T @ context_gradient, rate)
-        self.projection.update(dense.T @ state_gradient, rate)
-        self.bias.update(state_gradient.sum(axis=0), rate)
-        self.gloss_projection.update(glosses.T @ sense_gradient, rate)
-        self.features.update(features, state_gradient, settings.embedding_rate * pace)
-        self.part_vectors.update(parts, sense_gradient, settings.sense_rate * pace)
-
-    def finish(self, sense_rows: np.ndarray, synsets: np.ndarray) -> Shared:
-        """Fold the standardisation into the weights, and each synset's parts into one vector."""
-        weights: dict[str, FeatureTable | np.ndarray] = {}
-        bias, projection, vectors = self.bias.values[0], self.projection.values, self.features.values
-        for name, (mean, gain) in self.inputs.moments.items():
-            block, projection = np.split(projection, [len(mean)])
-            weights[name] = folded = (block * gain[:, None]).astype(np.float32)
-            bias = bias - mean @ folded
-        for name, keys in self.inputs.keys.items():
-            block, vectors = np.split(vectors, [len(keys)])
-            scaled = Vectors.of(block * self.inputs.scales[name], self.settings.levels)
-            weights[name] = FeatureTable(keys, scaled)
-        senses = self.glosses[synsets] @ self.gloss_projection.values
-        senses += self.parts[synsets] @ self.part_vectors.values
-        stored = Vectors.of(senses, self.settings.levels)
-        return Shared(weights, bias.astype(np.float32), self.hidden.values, sense_rows, stored)
-
-    def _mask(self, shape: tuple[int, ...], dropout: float) -> np.ndarray:
-        return (self.random.random(shape, np.float32) >= dropout) * np.float32(1 / (1 - dropout))
+    def _schedule(self, chances: np.ndarray) -> list[np.ndarray]:
+        """The batches of all the epochs, each of which draws each example with its chance."""
+        random, batches = np.random.default_rng(0), []
+        for _ in range(self.epochs):
+            drawn = (random.random(len(chances)) < chances).nonzero()[0]
+            batches += chunks_of(random.permutation(drawn), _BATCH_SIZE) if len(drawn) else []
+        return batches

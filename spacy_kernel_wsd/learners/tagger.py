@@ -21,7 +21,9 @@ _MAX_FEATURES = 100_000
 def learn_tagger(tokens: Tokens) -> Tagger:
     tagged = (tokens.penn >= 0).nonzero()[0]
     if not len(tagged):
-        raise DataError("The corpus has no English tags. Convert it with: spacy project run convert")
+        raise DataError(
+            "The corpus has no English tags. Convert it with: spacy project run convert"
+        )
     usual_tags = _commonest(tokens.forms[tagged], tokens.penn[tagged].astype(np.int16))
     keys, matrix = compact(
         stack([tag_features(tokens, chunk, usual_tags) for chunk in chunks_of(tagged)]), _MIN_COUNT

@@ -75,7 +75,9 @@ def train(
     weights, held_out = calibrate(examples, learners, recipe.folds, recipe.rounds)
     components = {name: learner.fit(examples) for name, learner in learners.items()}
     parts = dict(examples.resources), dict(examples.kernels), components, weights
-    seen = np.isin(np.arange(len(examples.inventory)), examples.take(examples.natural).labels.values)
+    seen = np.isin(
+        np.arange(len(examples.inventory)), examples.take(examples.natural).labels.values
+    )
     model = Model(examples.analyser, examples.inventory, material.finder, *parts, seen=seen)
     return Trained(model, held_out)
 
@@ -123,5 +125,7 @@ def _workable(kernels: dict[str, Kernel], tokens: Tokens) -> dict[str, Kernel]:
     for need, tool in (("tags", "tagger"), ("parse", "parser")):
         names = [name for name, kernel in kernels.items() if kernel.needs == need]
         if names and len(tokens) and not present[need]:
-            log.warning("The pipeline has no %s, so these kernels are left out: %s.", tool, ", ".join(names))
+            log.warning(
+                "The pipeline has no %s, so these kernels are left out: %s.", tool, ", ".join(names)
+            )
     return {name: kernel for name, kernel in kernels.items() if present[kernel.needs]}

@@ -57,7 +57,9 @@ class WordProblem:
     @cached_property
     def blocks(self) -> dict[str, FeatureBlock]:
         return {
-            name: FeatureBlock(*compact(rows)) if isinstance(rows, Sparse) else FeatureBlock(None, rows)
+            name: FeatureBlock(*compact(rows))
+            if isinstance(rows, Sparse)
+            else FeatureBlock(None, rows)
             for name, rows in self.features.items()
         }
 

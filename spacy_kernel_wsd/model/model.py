@@ -88,7 +88,9 @@ class Model:
         """A score for each pair of a target and a sense of its word; 0 for an only sense."""
         sizes = self.inventory.polysemy[contexts.words]
         scores = np.zeros(sizes.sum())
-        totals = [sum(self.terms(batch).values()) for batch in self.batches(contexts.take(sizes > 1))]
+        totals = [
+            sum(self.terms(batch).values()) for batch in self.batches(contexts.take(sizes > 1))
+        ]
         if totals and self.components:
             scores[(sizes > 1).repeat(sizes)] = np.concatenate(totals)
         return scores

@@ -29,7 +29,12 @@ class Overlap:
         model, contexts = resource(batch.resources, self.domain, DomainModel), batch.contexts
         tokens, (targets, senses) = contexts.tokens, batch.pairs
         docs, synsets = tokens.docs[contexts.first], batch.inventory.synsets[senses]
-        windows = contexts.first, contexts.last, tokens.doc_starts[docs], tokens.doc_starts[docs + 1]
+        windows = (
+            contexts.first,
+            contexts.last,
+            tokens.doc_starts[docs],
+            tokens.doc_starts[docs + 1],
+        )
         ranges = self.signatures.starts[synsets], self.signatures.starts[synsets + 1]
         context = model.rows(tokens), model.weights, self.fading, *windows
         signatures = *ranges, self.signatures.values, self.strengths

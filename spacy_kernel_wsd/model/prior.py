@@ -37,4 +37,4 @@ def capitalisation(contexts: Contexts) -> np.ndarray:
     """For each target: 0 in lower case, 1 capitalised, 2 capitalised at a sentence's start."""
     shapes = contexts.tokens.shapes[contexts.first]
     capital = (shapes > LOWER) & (shapes <= UPPER)
-    return capital * (1 + (contexts.neighbour("-1") < 0))
+    return capital * (1 + (contexts.window(1)[:, 0] < 0))

@@ -13,6 +13,8 @@ from ..kernels.base import FeatureKernel, Kernel
 from .batch import Batch
 from .experts import check_sense_rows
 
+_TILE = 32
+
 
 @dataclass(frozen=True, eq=False)
 class Shared:
@@ -57,13 +59,23 @@ class Shared:
 def _add_product(total: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
     """total += left @ right. BLAS would start threads, and round a row by its batch mates."""
     inner = left.shape[1]
-    for row in range(len(left)):
+    # In tiles that stay in the fastest cache, and eight terms to each store.
+    for tile in range(0, len(left), _TILE):
         for k in range(0, inner - inner % 8, 8):
-            for column in range(right.shape[1]):
-                value = total[row, column]
-                for step in range(8):
-                    value += left[row, k + step] * right[k + step, column]
-                total[row, column] = value
+            for row in range(tile, min(tile + _TILE, len(left))):
+                a, b, c, d, e, f, g, h = left[row, k : k + 8]
+                for at in range(right.shape[1]):
+                    total[row, at] += (
+                        a * right[k, at]
+                        + b * right[k + 1, at]
+                        + c * right[k + 2, at]
+                        + d * right[k + 3, at]
+                        + e * right[k + 4, at]
+                        + f * right[k + 5, at]
+                        + g * right[k + 6, at]
+                        + h * right[k + 7, at]
+                    )
+    for row in range(len(left)):
         for k in range(inner - inner % 8, inner):
-            for column in range(right.shape[1]):
-                total[row, column] += left[row, k] * right[k, column]
+            for at in range(right.shape[1]):
+                total[row, at] += left[row, k] * right[k, at]

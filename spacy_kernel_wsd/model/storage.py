@@ -46,6 +46,7 @@ _PART_MODULES = {
     "Encoder": "domains.encoder",
     "SavedGlosses": "domains.saved_glosses",
     "Synonyms": "domains.synonyms",
+    "Corrections": "model.corrections",
     "DenseWeights": "model.experts",
     "Experts": "model.experts",
     "SparseWeights": "model.experts",

@@ -70,10 +70,14 @@ def expressions(doc: Doc) -> list[Expression]:
         parts = get(("._.", PARTS, start, None))
         if parts and parts[0][0] < 0:
             continue
-        ranges = tuple((start + a, start + b) for a, b in parts) if parts else ((start, start + length),)
+        ranges = (
+            tuple((start + a, start + b) for a, b in parts) if parts else ((start, start + length),)
+        )
         word = get(("._.", WORD, start, None))
         score, ranked = get(("._.", SCORE, start, None)), get(("._.", CANDIDATES, start, None))
-        found.append(Expression(ranges, key, score, *_summary(key, word and tuple(word)), ranked or []))
+        found.append(
+            Expression(ranges, key, score, *_summary(key, word and tuple(word)), ranked or [])
+        )
     return found
 
 

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Token
 from spacy.training import Example
 
 from ..errors import ModelError
+from ..inventory.layered import LayeredInventory
 from ..inventory.pos import PARTS_OF_SPEECH, parse_pos
 from ..inventory.sense import Sense
 from ..inventory.table import Inventory
@@ -61,7 +62,11 @@ class KernelWsd(Pipe):
     ) -> None:
         self.lang, self.name, self.settings, self.scorer = lang, name, settings, scorer
         # `spacy.load` gives the saved model only after this, so `source` is opened on first use.
-        self._source = source if source in (None, *BUILT_IN) else str(Path(source or "").expanduser().absolute())
+        self._source = (
+            source
+            if source in (None, *BUILT_IN)
+            else str(Path(source or "").expanduser().absolute())
+        )
         self._model: Model | None = None
         attributes.register()
 
@@ -89,8 +94,9 @@ class KernelWsd(Pipe):
         self._model = model
 
     @property
-    def inventory(self) -> Inventory:
-        return self.sense_model.inventory
+    def inventory(self) -> Inventory | LayeredInventory:
+        layers = [layer.inventory for layer in self.sense_model.layers]
+        return LayeredInventory(layers) if len(layers) > 1 else layers[0]
 
     def __call__(self, doc: Doc) -> Doc:
         self._tag([doc])
@@ -143,7 +149,9 @@ class KernelWsd(Pipe):
         from ..learners.training import Recipe
         from .fitting import Sources, fit
 
-        recipe = Recipe(kernels or {}, learners, resources or {}, folds, rounds) if learners else None
+        recipe = (
+            Recipe(kernels or {}, learners, resources or {}, folds, rounds) if learners else None
+        )
         sources = Sources(inventory, illustrations, senses, unlabeled, base)
         docs = [example.reference for example in get_examples()]
         self.sense_model = fit(docs, nlp or Language(), recipe, sources).model

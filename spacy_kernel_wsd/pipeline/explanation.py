@@ -48,7 +48,11 @@ class Explanation:
             lines += ["", f"Margin over {self.candidates[1][0].key}: {self.margin:.2f}"]
             lines += [f"  {share:+6.2f}  {name}" for name, share in self.shares.items()]
         if self.words:
-            lines += ["", "Context words", *(f"  {fall:+6.2f}  {word}" for word, fall in self.words)]
+            lines += [
+                "",
+                "Context words",
+                *(f"  {fall:+6.2f}  {word}" for word, fall in self.words),
+            ]
         return "\n".join(lines)
 
     __repr__ = __str__
@@ -99,7 +103,9 @@ def _reason(model: Model, tokens: Tokens, position: int) -> str:
         return "the pos or lemmas setting leaves it out"
     if tokens.shapes[position] > NUMBER:
         return "it is punctuation"
-    readings = (layer.finder.lexicon.match(tokens, position, position + 1) for layer in model.layers)
+    readings = (
+        layer.finder.lexicon.match(tokens, position, position + 1) for layer in model.layers
+    )
     known = any((~each.is_multiword).any() for each in readings)
     tag = [*PENN_NAMES, ""][tokens.penn[position]]
     if tag and tokens.classes[position] == ANY and tag not in ("CD", "FW", "UH", "XX"):

@@ -72,9 +72,22 @@ def write(
     joined = ((contexts.last > contexts.first) | (contexts.particle >= 0))[owners]
     if joined.any():
         owners, positions = owners[joined], positions[joined]
-        first, last, particle = contexts.first[owners], contexts.last[owners], contexts.particle[owners]
-        edges = [tokens.offsets[first], tokens.ends[last], tokens.offsets[particle], tokens.ends[particle]]
-        rows = zip(*(np.array(edges) - tokens.offsets[positions]).tolist(), (particle >= 0).tolist(), strict=True)
+        first, last, particle = (
+            contexts.first[owners],
+            contexts.last[owners],
+            contexts.particle[owners],
+        )
+        edges = [
+            tokens.offsets[first],
+            tokens.ends[last],
+            tokens.offsets[particle],
+            tokens.ends[particle],
+        ]
+        rows = zip(
+            *(np.array(edges) - tokens.offsets[positions]).tolist(),
+            (particle >= 0).tolist(),
+            strict=True,
+        )
         parts = [((a, b), (c, d)) if split else ((a, b),) for a, b, c, d, split in rows]
         _store(docs, tokens, positions, {PARTS: parts})
 
@@ -91,4 +104,10 @@ def _store(
 
 def _is_ours(key: object) -> bool:
     # A span's attribute of the same name has an end offset.
-    return isinstance(key, tuple) and key[:1] == ("._.",) and key[1] in STORED and key[3] is None and key[2] is not None
+    return (
+        isinstance(key, tuple)
+        and key[:1] == ("._.",)
+        and key[1] in STORED
+        and key[3] is None
+        and key[2] is not None
+    )
