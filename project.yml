@@ -27,8 +27,8 @@ commands:
     script:
       - "python scripts/convert.py ${vars.wordnet} ${vars.semcor} corpus"
     deps:
-      - "${vars.wordnet}"
-      - "${vars.semcor}"
+      - assets/nltk_data/corpora/wordnet.zip
+      - assets/nltk_data/corpora/semcor.zip
       - scripts/convert.py
       - spacy_kernel_wsd/corpora/semcor.py
       - spacy_kernel_wsd/corpora/gloss_examples.py
