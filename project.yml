@@ -8,11 +8,14 @@ vars:
   mirror: ""
   wordnet: "assets/nltk_data/corpora/wordnet.zip"
   semcor: "assets/nltk_data/corpora/semcor.zip"
+  encoder: "intfloat/e5-small-v2"
 
 directories: ["assets", "corpus", "training", "metrics"]
 
 workflows:
   all: [fetch, convert, train, evaluate]
+  contextual:
+    [fetch, convert, encode-glosses, tune-encoder, train-contextual, evaluate-contextual]
 
 commands:
   # spaCy's own `assets` step exits with 0 on a failed download, so a script does the fetching.
@@ -52,4 +55,42 @@ commands:
     script:
       - "python scripts/ship.py training/en/model-last spacy_kernel_wsd/shipped/en --megabytes 40"
     deps: [training/en/model-last]
+    no_skip: true
+
+  # The contextual model's steps need the `encoders` extra.
+  - name: encode-glosses
+    help: "Encode WordNet's glosses with the pretrained encoder"
+    script:
+      - "python scripts/encode_glosses.py ${vars.encoder} ${vars.wordnet} training/glosses.npz"
+    deps: [assets/nltk_data/corpora/wordnet.zip]
+    outputs: [training/glosses.npz]
+
+  - name: tune-encoder
+    help: "Fine-tune the encoder, going on from training/encoder.checkpoint if it is there"
+    script:
+      - >-
+        python scripts/tune_encoder.py ${vars.encoder} ${vars.wordnet} corpus
+        training/glosses.npz training/encoder --layers 9 --steps 1700
+    deps: [training/glosses.npz, corpus/semcor.spacy, corpus/examples.spacy]
+    outputs: [training/encoder]
+
+  - name: train-contextual
+    help: "Train the contextual model, with the shipped default model's inventory and tagger"
+    script:
+      - "python -m spacy train configs/en_contextual.cfg --output training/en_contextual"
+    deps: [configs/en_contextual.cfg, training/encoder, spacy_kernel_wsd/shipped/en]
+    outputs: [training/en_contextual/model-last]
+
+  - name: evaluate-contextual
+    help: "Score the contextual model, and write metrics/en_contextual.*"
+    script:
+      - "python scripts/evaluate.py training/en_contextual/model-last assets metrics/en_contextual"
+
+  - name: ship-contextual
+    help: "Replace the model inside contextual/ with the trained one"
+    script:
+      - >-
+        python scripts/ship.py training/en_contextual/model-last
+        contextual/spacy_kernel_wsd_contextual/model --megabytes 50 --borrow en
+    deps: [training/en_contextual/model-last]
     no_skip: true
