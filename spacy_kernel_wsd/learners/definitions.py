@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ..arrays import starts_of
+from ..contexts.analyser import Analyser
 from ..contexts.features import Sparse, Vectors
 from ..contexts.targets import Contexts
 from ..errors import ConfigError
@@ -32,7 +34,7 @@ class Definitions:
     def fit(self, examples: Examples) -> Experts:
         inventory = examples.inventory
         senses = [Sense(inventory, row) for row in range(len(inventory))]
-        tokens = examples.analyser.read_texts(f"_ {_gloss(sense)}" for sense in senses)
+        tokens = examples.analyser.read(gloss_docs(inventory, examples.analyser))
         starts = tokens.doc_starts[:-1]
         glosses = Contexts(tokens, inventory.sense_words, starts, starts, np.full(len(starts), -1))
         trust = np.array([1.0 if sense.definition else self.labels for sense in senses])
@@ -49,6 +51,13 @@ class Definitions:
                 vectors = _contrast(features, inventory) * (weight * trust)[:, None]
                 blocks.append(DenseWeights(name, np.arange(len(senses)), Vectors.of(vectors)))
         return Experts(np.zeros(len(senses), np.float32), blocks)
+
+
+def gloss_docs(inventory: Inventory, analyser: Analyser, with_lemmas: bool = False) -> list[Doc]:
+    """A text for each sense. It begins with the word or with a blank, which stands as target."""
+    senses = (Sense(inventory, row) for row in range(len(inventory)))
+    texts = (f"{sense.lemma if with_lemmas else '_'} {_gloss(sense)}" for sense in senses)
+    return list(analyser.tokenizer.pipe(texts))
 
 
 def _gloss(sense: Sense) -> str:

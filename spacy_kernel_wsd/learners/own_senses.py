@@ -4,6 +4,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import spacy
@@ -17,7 +18,8 @@ from ..corpora.docs import instances_of
 from ..corpora.labelled import Instance
 from ..errors import DataError
 from ..inventory.pos import PARTS_OF_SPEECH
-from ..inventory.table import Entry, Inventory, Synset, citation_form
+from ..inventory.table import WORDNET, Entry, Inventory, Synset, citation_form
+from ..inventory.wordnet import key_word
 from ..model.model import Model
 from .examples import gather_examples
 from .own_words import Mention, in_dictionary, name_words
@@ -36,7 +38,10 @@ def own_material(
     analyser: Analyser,
     base: Model | None = None,
 ) -> Material:
-    """The words and senses that are labelled or defined. `base` defines the keys that it knows."""
+    """The words and senses that are labelled or defined.
+
+    A word whose labels are all WordNet keys of `base` is left to that model: see `corrects`.
+    """
     texts = [doc.text for doc in docs]
     instances = [[_assignable(each) for each in instances_of(doc)] for doc in docs]
     mentions = [
@@ -50,11 +55,18 @@ def own_material(
             "No example has a sense. Fill in the `sense` column, or give a key or a senses file."
         )
     words = name_words(list(dict.fromkeys([*defined, *labelled])), analyser)
+    own = {words[each][0] for each in defined} | {
+        words[mention][0]
+        for each, mention in zip(chain(*instances), chain(*mentions), strict=True)
+        if each.senses and not (base and corrects(each, base))
+    }
 
     spellings: dict[Word, set[str]] = defaultdict(set)
     for text, in_doc, mentioned in zip(texts, instances, mentions, strict=True):
         for number, (each, mention) in enumerate(zip(in_doc, mentioned, strict=True)):
-            if each.senses:
+            if not each.senses or words[mention][0] not in own:
+                in_doc[number] = replace(each, senses=())
+            else:
                 lemma, pos = words[mention]
                 in_doc[number] = replace(each, lemma=lemma, pos=pos)
                 spelling = _spelling(each, text)
@@ -71,6 +83,20 @@ def own_material(
     inventory = _inventory(flat, glosses, base)
     examples = gather_examples(analyser.read(docs), instances, inventory, analyser, len(docs))
     return Material(examples, _finder(inventory, spellings, analyser))
+
+
+def corrects(instance: Instance, base: Model) -> bool:
+    """Whether an example is of the base's WordNet senses. A lexical sample has its own list."""
+    *upper, bottom = (layer.inventory for layer in base.layers)
+    keys = [sense for sense in instance.senses if key_word(sense)[1]]
+    if instance.item or bottom.name != WORDNET or not keys:
+        return False
+    if not any(key in bottom for key in keys):
+        raise DataError(
+            f"{instance.place or instance.id}: {keys[0]!r} is not a key of {WORDNET}. List a "
+            "word's keys with: kernel-wsd senses WORD"
+        )
+    return not any(layer.words(key_word(keys[0])[0]) for layer in upper)
 
 
 def _assignable(instance: Instance) -> Instance:
@@ -131,6 +157,6 @@ def _finder(inventory: Inventory, spellings: dict[Word, set[str]], analyser: Ana
             if is_common or not analyser.morphology:
                 casing[row] = ABBREVIATION
                 continue
-        if analyser.morphology and not is_common:
+        if not is_common:
             forms.append((lemma + ("es" if lemma.endswith(("s", "x", "ch", "sh")) else "s"), row))
     return Finder(Lexicon.build(inventory, analyser, forms), casing)

@@ -1,8 +1,7 @@
 """Fit a model from Docs and the settings under `[initialize.components.kernel_wsd]`."""
 
-import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -11,17 +10,17 @@ from spacy.tokens import Doc, DocBin
 
 from ..contexts.analyser import Analyser
 from ..corpora.examples import read_senses
+from ..corpora.lexical_sample import read_lexical_sample
+from ..corpora.markup import opening_tags
 from ..corpora.pieces import pieces
-from ..corpora.streams import read_documents
-from ..errors import DataError
-from ..learners.own_senses import own_material
+from ..corpora.streams import Layout, read_documents
+from ..errors import ConfigError, DataError
+from ..learners.own_training import train_own
 from ..learners.training import Recipe, Trained, borrowed_material, train, wordnet_material
 from ..model import storage
 from ..model.built_in import BUILT_IN, built_in_folder
 from ..model.opening import open_model
 from .recipes import default_recipe
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,10 @@ def fit(docs: Sequence[Doc], nlp: Language, recipe: Recipe | None, sources: Sour
         definitions = read_senses(Path(sources.senses)) if sources.senses else []
         base = open_model(sources.base) if sources.base else None
         analyser = base.analyser if base else analyser_for(lang)
-        trained = train(own_material(docs, definitions, analyser, base), recipe, unlabeled)
-        return trained._replace(model=replace(trained.model, base=base))
+        model, lessons = train_own(docs, definitions, analyser, base, recipe, unlabeled)
+        return Trained(model, lessons[0].held_out)
+    if sources.senses or sources.base:
+        raise ConfigError("`senses` and `base` are for your own labels. Set inventory = null.")
     illustrations = []
     if sources.illustrations:
         illustrations = list(DocBin().from_disk(sources.illustrations).get_docs(nlp.vocab))
@@ -62,14 +63,17 @@ def analyser_for(lang: str) -> Analyser:
     return storage.load(built_in_folder("en"), "analyser") if lang == "en" else Analyser(lang)
 
 
-def unlabeled_docs(path: str | None, nlp: Language) -> Iterator[Doc]:
+def unlabeled_docs(path: Path | str | None, nlp: Language) -> Iterator[Doc]:
     """A corpus, only tokenised, since a whole pipeline would take many times as long."""
+    if path is None:
+        return
+    path = Path(path)
+    if path.suffix.lower() == ".xml" and "lexelt" in opening_tags(path):
+        texts = (each.text for each in read_lexical_sample(path))
+    else:
+        texts = (each.text for each in read_documents([path], refuse_record, Layout(split="line")))
+    yield from (nlp.tokenizer(piece) for text in texts for _, piece in pieces(text))
 
-    def refuse(error: DataError) -> None:
-        raise error
 
-    for document in read_documents([Path(path)] if path else [], refuse):
-        if document.doc is not None:
-            yield document.doc
-        else:
-            yield from (nlp.tokenizer(piece) for _, piece in pieces(document.text))
+def refuse_record(error: DataError) -> None:
+    raise error

@@ -1,0 +1,86 @@
+"""`kernel-wsd suggest`: pick the occurrences most worth labelling next."""
+
+import argparse
+import csv
+import io
+import json
+import sys
+from pathlib import Path
+
+from ..corpora.cells import protect
+from ..errors import ConfigError, DataError
+from ..outputs import whole
+from .options import add_model_options, positive
+
+MAX_COUNT = 10_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", type=Path, help="a file or folder, as for tag")
+    parser.add_argument("--word", required=True, help="a word or multiword")
+    add_model_options(parser)
+    parser.add_argument("--count", type=positive, default=20, metavar="N", help="default: 20")
+    parser.add_argument(
+        "--exclude",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="EXAMPLES",
+        help="leave out the occurrences in these files",
+    )
+    parser.add_argument(
+        "--split",
+        choices=["file", "paragraph", "line"],
+        default="line",
+        help="what a document is in plain text (default: a line)",
+    )
+    parser.add_argument("--text-field", default="text", metavar="NAME", help="default: text")
+    parser.add_argument(
+        "--output", type=Path, metavar="FILE", help="a .csv, .tsv or .jsonl (default: print CSV)"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace FILE")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..corpora.formats import read_labelled
+    from ..corpora.streams import Layout, read_documents
+    from ..pipeline.fitting import refuse_record
+    from ..pipeline.loading import component_of, load_pipeline
+    from ..pipeline.suggesting import suggest
+
+    if not args.word.strip() or args.count > MAX_COUNT:
+        raise ConfigError(f"give a --word, and a --count of at most {MAX_COUNT:,}.")
+    if args.output and args.output.is_dir():
+        raise ConfigError(f"{args.output} is a folder. Name a file.")
+    if args.output and args.output.is_file() and not args.overwrite:
+        raise ConfigError(f"{args.output} may hold labels. Name a new file, or add --overwrite.")
+    nlp = load_pipeline(args.model, args.pipeline)
+    bases = component_of(nlp).sense_model.analyser.bases
+    texts = (text for file in args.exclude for text in read_labelled(file, bases=bases))
+    labelled = {(text.text, each.parts[0][0]) for text in texts for each in text.instances}
+    layout = Layout(split=args.split, text_field=args.text_field)
+    documents = read_documents([args.corpus], refuse_record, layout, nlp.vocab)
+    rows = [each._asdict() for each in suggest(nlp, documents, args.word, args.count, labelled)]
+    if not rows:
+        raise DataError.at(args.corpus, None, f"has no new {args.word!r}. Check the spelling.")
+    if args.output is None:
+        sys.stdout.buffer.write(_table(rows, ",").encode())
+        return 0
+    with whole(args.output) as draft:
+        draft.write_bytes(_encode(rows, args.output.suffix.lower()))
+    print(f"Wrote {len(rows)} rows to {args.output}. Fill in `sense`.", file=sys.stderr)
+    return 0
+
+
+def _encode(rows: list[dict], suffix: str) -> bytes:
+    if suffix in (".jsonl", ".ndjson", ".json"):
+        return "".join(json.dumps(row) + "\n" for row in rows).encode()
+    # Without a byte-order mark, Excel misreads accents and so shifts the offsets.
+    return _table(rows, "\t" if suffix == ".tsv" else ",").encode("utf-8-sig")
+
+
+def _table(rows: list[dict], separator: str) -> str:
+    text = io.StringIO()
+    cells = ([protect(str(cell)) for cell in row.values()] for row in rows)
+    csv.writer(text, delimiter=separator).writerows([list(rows[0]), *cells])
+    return text.getvalue()

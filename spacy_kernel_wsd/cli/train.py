@@ -1,0 +1,51 @@
+"""`kernel-wsd train`: learn your own senses from examples or definitions."""
+
+import argparse
+import sys
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "examples",
+        nargs="*",
+        type=Path,
+        metavar="EXAMPLES",
+        help="CSV, TSV or JSONL files with text, sense, and word or start and end; "
+        "Senseval or all-words XML; or DocBins",
+    )
+    parser.add_argument("--output", required=True, type=Path, metavar="DIR", help="a new folder")
+    parser.add_argument("--overwrite", action="store_true", help="replace the model in DIR")
+    parser.add_argument("--key", type=Path, help="the right senses, in place of those in EXAMPLES")
+    parser.add_argument(
+        "--senses", type=Path, metavar="FILE", help="a file with word, sense, pos and definition"
+    )
+    parser.add_argument("--lang", help="a spaCy language code (default: the pipeline's, or en)")
+    parser.add_argument("--pipeline", help="the spaCy pipeline for tokens, tags and lemmas")
+    parser.add_argument(
+        "--unlabeled", type=Path, metavar="PATH", help="a file or folder of text from your field"
+    )
+    parser.add_argument(
+        "--base", metavar="M", help="en, en_contextual or a folder, to tag all the other words"
+    )
+    parser.add_argument("--config", type=Path, metavar="CFG", help="other kernels and learners")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..pipeline.training import train
+
+    training = train(
+        args.examples or None,
+        args.output,
+        senses=args.senses,
+        key=args.key,
+        lang=args.lang,
+        pipeline=args.pipeline,
+        unlabeled=args.unlabeled,
+        base=args.base,
+        config=args.config,
+        overwrite=args.overwrite,
+    )
+    print(training.report)
+    print(f"Saved the pipeline to {args.output}.", file=sys.stderr)
+    return 0
