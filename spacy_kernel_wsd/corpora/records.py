@@ -14,6 +14,7 @@ from .tables import _HEADER_WITHIN, _column, _find_header
 
 MAX_RECORD = 50_000_000
 """In characters, as the file spells them."""
+_LINES_READ_AGAIN = 100
 
 Report = Callable[[DataError], None]
 Records = Iterator[tuple[int, Any, Any]]
@@ -107,7 +108,8 @@ def _cells(
 ) -> Iterator[tuple[int, list[str] | None]]:
     """Each record's first line and its cells, or None if its quotes are wrong.
 
-    A quote left open swallows the lines below it, so those are read again.
+    A quote left open swallows the lines below it, so those are read again. While they are, a
+    second open quote may swallow only a few, or the time could grow with the square of the lines.
     """
     taken: list[str] = []
     again: deque[str] = deque()
@@ -118,6 +120,8 @@ def _cells(
             taken.append(line)
             length += len(line)
             yield line
+            if again and len(taken) > _LINES_READ_AGAIN:
+                return
 
     while True:
         taken.clear()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...corpora.pieces import pieces
 from ...corpora.streams import Document
 
-BATCH_LENGTH = 40_000
+BATCH_LENGTH = 80_000
 """In characters: enough to hide the cost of a call, yet quick to the first result."""
 _LEAST_LENGTH = 20
 """What an item counts for when it is shorter, so that even empty ones fill a batch."""

@@ -27,7 +27,7 @@ from .formats import FORMATS
 from .workers import Job, Worker
 
 PART_LENGTH = 500_000
-"""In characters of text; a part's results take about fifteen times as many bytes."""
+"""In characters of text; a part's results take about twenty times as many bytes."""
 
 
 def tag_on_ray(
@@ -46,7 +46,7 @@ def tag_on_ray(
     folder.mkdir()
     count = 0
     with _connected(address, workers) as ray, tqdm(unit=" docs", leave=False, disable=None) as bar:
-        cores = int(ray.cluster_resources().get("CPU", 1))
+        cores = max(int(ray.cluster_resources().get("CPU", 0)), 1)
         pool = {"size": workers} if workers else {"min_size": 1, "initial_size": cores}
         results = (
             ray.data.from_items([{"number": n, "path": str(file)} for n, file in enumerate(files)])
@@ -54,7 +54,7 @@ def tag_on_ray(
             .flat_map(
                 partial(_read_parts, layout=layout, start=Path.cwd()),
                 num_cpus=0,
-                compute=ray.data.TaskPoolStrategy(size=workers or cores),
+                compute=ray.data.TaskPoolStrategy(size=min(len(files), workers or cores)),
             )
             .map(
                 _PartWriter,
@@ -133,6 +133,7 @@ def _private_environment(is_local: bool) -> Iterator[None]:
     before = dict(os.environ)
     with tempfile.TemporaryDirectory() as home:
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+        os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
         if is_local:
             os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Loopback only, on Linux too.
             # Even with reports off, Ray asks the clouds' metadata servers where it is running,

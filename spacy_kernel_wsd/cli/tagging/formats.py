@@ -9,6 +9,8 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from json.encoder import encode_basestring_ascii as _quote
 from typing import Any
 
 from spacy.tokens import Doc, DocBin
@@ -26,6 +28,10 @@ Tagged = Iterable[tuple[Document, Iterator[Any]]]
 
 # Control characters, and those that reorder text, which a terminal would obey.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Escaping all but ASCII keeps a line one line for every reader, and harmless on a terminal.
+_json = json.JSONEncoder().encode
+# Quoting each sense's definition once keeps writing far cheaper than tagging.
+_SENSES_REMEMBERED = 1 << 15
 
 
 class Format:
@@ -66,14 +72,23 @@ class Table(Format):
 
 
 class Jsonl(Format):
-    # Escaping all but ASCII keeps a line one line for every reader, and harmless on a terminal.
-    _dump = staticmethod(json.JSONEncoder(check_circular=False).encode)
-
     def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
-        return self._dump(_entries(doc, piece))[1:-1]
+        text, offset, entries = piece.text, piece.offset, []
+        for parts, sense, score, lemma, pos, definition, candidates in expressions(doc):
+            start, end, more = parts[0][0], parts[-1][1], ""
+            if len(parts) > 1:
+                more += f', "parts": {[[first + offset, last + offset] for first, last in parts]}'
+            if candidates:
+                more += f', "candidates": {_json(candidates)}'
+            entries.append(
+                f'{{"start": {start + offset}, "end": {end + offset}, '
+                f'"text": {_quote(text[start:end])}, '
+                f'{_json_fields(lemma, pos, sense, definition)}, "score": {score:.6f}{more}}}'
+            )
+        return ", ".join(entries)
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
-        yield f'{{"id": {self._dump(document.id)}, "text": {self._dump(document.text)}, "senses": ['
+        yield f'{{"id": {_json(document.id)}, "text": {_json(document.text)}, "senses": ['
         for number, fragment in enumerate(filter(None, fragments)):
             yield ", " + fragment if number else fragment
         yield "]}\n"
@@ -83,23 +98,12 @@ class Csv(Format):
     start = "id,start,end,text,lemma,pos,sense,score,definition\r\n"
 
     def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
-        rows = io.StringIO()
-        name = protect(str(piece.id))
-        csv.writer(rows).writerows(
-            (
-                name,
-                entry["start"],
-                entry["end"],
-                protect(entry["text"]),
-                protect(entry["lemma"]),
-                entry["pos"],
-                protect(entry["sense"]),
-                f"{entry['score']:.4f}",
-                protect(entry["definition"] or ""),
-            )
-            for entry in _entries(doc, piece)
-        )
-        return rows.getvalue()
+        text, offset, name, rows = piece.text, piece.offset, _cells(str(piece.id)), []
+        for parts, sense, score, lemma, pos, definition, _ in expressions(doc):
+            start, end = parts[0][0], parts[-1][1]
+            word, meaning = _cells(text[start:end], lemma, pos, sense), _cells(definition or "")
+            rows.append(f"{name},{start + offset},{end + offset},{word},{score:.4f},{meaning}\r\n")
+        return "".join(rows)
 
 
 class Conllu(Format):
@@ -166,23 +170,16 @@ def printable(line: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], line)
 
 
-def _entries(doc: Doc, piece: Piece) -> list[dict[str, Any]]:
-    text, offset, entries = piece.text, piece.offset, []
-    for parts, sense, score, lemma, pos, definition, candidates in expressions(doc):
-        start, end = parts[0][0], parts[-1][1]
-        entry = {
-            "start": start + offset,
-            "end": end + offset,
-            "text": text[start:end],
-            "lemma": lemma,
-            "pos": pos,
-            "sense": sense,
-            "score": score,
-            "definition": definition,
-        }
-        if len(parts) > 1:
-            entry["parts"] = [[first + offset, last + offset] for first, last in parts]
-        if candidates:
-            entry["candidates"] = candidates
-        entries.append(entry)
-    return entries
+@lru_cache(maxsize=_SENSES_REMEMBERED)
+def _json_fields(lemma: str, pos: str, sense: str, definition: str | None) -> str:
+    return (
+        f'"lemma": {_quote(lemma)}, "pos": {_quote(pos)}, "sense": {_quote(sense)}, '
+        f'"definition": {_json(definition)}'
+    )
+
+
+@lru_cache(maxsize=_SENSES_REMEMBERED)
+def _cells(*values: str) -> str:
+    row = io.StringIO()
+    csv.writer(row).writerow(map(protect, values))
+    return row.getvalue().removesuffix("\r\n")

@@ -38,8 +38,9 @@ class Worker:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.nlp = load_pipeline(job.model, job.pipeline, **job.settings)
-        # Spares every later collection a walk through the pipeline's many lasting objects.
+        # This process is ours. By default it would collect garbage many times in each batch.
         gc.freeze()
+        gc.set_threshold(200_000)
 
     def __reduce__(self) -> tuple[type, tuple[Job]]:
         """A forked process shares the loaded model; any other loads its own."""
