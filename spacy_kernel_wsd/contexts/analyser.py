@@ -30,6 +30,8 @@ class Analyser:
     lang: str
     morphology: Morphology | None = None
     tagger: Tagger | None = None
+    stem: int = 0
+    """Where nothing gives a lemma, so many first letters stand in for it; 0 for all."""
 
     def read(self, docs: Sequence[Doc]) -> Tokens:
         tables = [doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS)) for doc in docs]
@@ -47,10 +49,11 @@ class Analyser:
         records, owners = records[kept], owners[kept]
         forms, penn = records["form"].copy(), find(PENN, tags)
         heads = kept + heads.view(np.int64)
+        stems = records["bases"][:, 0] if self.stem else forms
         tokens = Tokens(
             records=records,
             forms=forms,
-            lemmas=np.where(lemma_ids > 0, lemmas[kept], forms),
+            lemmas=np.where(lemma_ids > 0, lemmas[kept], stems),
             shapes=records["shape"].astype(np.uint8),
             tags=np.where(tags > 0, tags, pos),
             penn=penn,
@@ -89,7 +92,7 @@ class Analyser:
 
     @cached_property
     def _spellings(self) -> Spellings:
-        return Spellings(self.lang, self.morphology)
+        return Spellings(self.lang, self.morphology, self.stem)
 
 
 def _sentence_openers(shapes: np.ndarray, docs: np.ndarray, given: np.ndarray) -> np.ndarray:

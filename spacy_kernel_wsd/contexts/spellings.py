@@ -54,8 +54,8 @@ def term_hash(text: str, lang: str) -> int:
 class Spellings:
     """A bounded cache of records. Threads may share it: at worst they repeat some work."""
 
-    def __init__(self, lang: str, morphology: Morphology | None) -> None:
-        self._lang, self._morphology = lang, morphology
+    def __init__(self, lang: str, morphology: Morphology | None, stem: int = 0) -> None:
+        self._lang, self._morphology, self._stem = lang, morphology, stem
         self._records: dict[int, bytes] = {}
 
     def look_up(self, ids: list[int], strings: StringStore) -> bytes:
@@ -70,7 +70,11 @@ class Spellings:
     def _describe(self, text: str) -> bytes:
         form = normalise(text, self._lang)
         noun = verb = adjective = classes = 0
-        if self._morphology:
+        if self._stem:
+            # The hyphen keeps a stem from being found as a word: "cartagena" is no "carta".
+            is_long = len(form) >= self._stem and form.isalpha()
+            noun = hash_string(f"{normalise(form, 'en')[: self._stem]}-" if is_long else form)
+        elif self._morphology:
             bases = self._morphology.bases(form)
             classes = self._morphology.classes(form)
             if any(bases):

@@ -19,8 +19,11 @@ from ..learners.own_training import train_own
 from ..learners.training import Recipe, Trained, borrowed_material, train, wordnet_material
 from ..model import storage
 from ..model.built_in import BUILT_IN, built_in_folder
+from ..model.model import Model
 from ..model.opening import open_model
 from .recipes import default_recipe
+
+_STEM = 5
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def fit(docs: Sequence[Doc], nlp: Language, recipe: Recipe | None, sources: Sour
     if sources.inventory is None:
         definitions = read_senses(Path(sources.senses)) if sources.senses else []
         base = open_model(sources.base) if sources.base else None
-        analyser = base.analyser if base else analyser_for(lang)
+        analyser = own_analyser(lang, base)
         model, lessons = train_own(docs, definitions, analyser, base, recipe, unlabeled)
         return Trained(model, lessons[0].held_out)
     if sources.senses or sources.base:
@@ -61,6 +64,12 @@ def fit(docs: Sequence[Doc], nlp: Language, recipe: Recipe | None, sources: Sour
 def analyser_for(lang: str) -> Analyser:
     """English has the shipped tagger and morphology; other languages have only their pipeline."""
     return storage.load(built_in_folder("en"), "analyser") if lang == "en" else Analyser(lang)
+
+
+def own_analyser(lang: str, base: Model | None) -> Analyser:
+    if base:
+        return base.analyser
+    return analyser_for(lang) if lang == "en" else Analyser(lang, stem=_STEM)
 
 
 def unlabeled_docs(path: Path | str | None, nlp: Language) -> Iterator[Doc]:

@@ -53,7 +53,7 @@ class WordReport:
         if few := [f"{key} ({n})" for key, n in self.counts.items() if n < FEW_EXAMPLES]:
             yield f"needs more examples of: {', '.join(few)}"
         for label, guess, times in self.confusions[:_CONFUSIONS]:
-            yield f"{label} was taken for {guess}: {times} of {self.counts[label]}"
+            yield f"took {label} for {guess} in {times} of {self.counts[label]}"
         for place, label, guess, probability in self.doubts[:_DOUBTS]:
             yield f"check {place}: labelled {label}, but looks like {guess} ({probability:.0%})"
         if len(self.doubts) > _DOUBTS:

@@ -23,7 +23,7 @@ from ..learners.own_training import train_own
 from ..model.opening import open_model
 from ..model.storage import DESCRIPTION
 from ..outputs import whole
-from .fitting import analyser_for, unlabeled_docs
+from .fitting import own_analyser, unlabeled_docs
 from .loading import component_of, load_pipeline, load_upstream
 from .recipes import default_recipe, load_recipe
 from .report import Report, make_report
@@ -65,7 +65,7 @@ def train(
         find_files([Path(unlabeled)])
     nlp = _upstream(lang, pipeline, base)
     beneath = open_model(str(base)) if base else None
-    analyser = beneath.analyser if beneath else analyser_for(nlp.lang or "xx")
+    analyser = own_analyser(nlp.lang or "xx", beneath)
     recipe = load_recipe(config) if config else default_recipe(analyser.lang)
     definitions = _definitions(senses)
     docs = list(to_docs(_distinct(_texts(examples, key, analyser.bases)), nlp))
