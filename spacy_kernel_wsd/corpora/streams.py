@@ -167,6 +167,7 @@ def _checked(
             report(DataError.at(name, line, f"has no text in {field!r}. {cure}"))
         elif bad := _NOT_TEXT.search(text) or _NOT_TEXT.search(str(id)):
             line += text.count("\n", 0, bad.start()) if is_plain else 0
-            report(DataError.at(name, line, _NOT_UTF8))
+            nul = "holds a NUL character, as binary files do. Remove it."
+            report(DataError.at(name, line, nul if bad[0] == "\x00" else _NOT_UTF8))
         else:
             yield id, text, doc

@@ -5,9 +5,12 @@ each with its own model, writes a JSONL file for each part. A part's name depend
 in the input, so when Ray repeats a dead worker's part, nothing is written twice.
 """
 
+import atexit
 import logging
 import os
 import pickle
+import secrets
+import shutil
 import site
 import tempfile
 from collections.abc import Iterator
@@ -113,15 +116,18 @@ def _connected(address: str, workers: int | None) -> Iterator[Any]:
         local: Any = {"num_cpus": workers, "include_dashboard": False} if is_local else {}
         try:
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)
-            context = ray.data.DataContext.get_current()
-            context.enable_progress_bars = context.print_on_execution_start = False
-            # A block is what an actor is handed, so it should hold one part.
-            context.target_max_block_size = PART_LENGTH // 2
+        except Exception as error:  # Ray raises a bare one when it is slow to start.
+            raise WsdError(f"cannot reach Ray at {address}. Ray says: {error}") from None
+        context = ray.data.DataContext.get_current()
+        context.enable_progress_bars = context.print_on_execution_start = False
+        # A block is what an actor is handed, so it should hold one part.
+        context.target_max_block_size = PART_LENGTH // 2
+        try:
             yield ray
-        except (ray.exceptions.RayError, ConnectionError) as error:
+        except ray.exceptions.RayError as error:
             raise WsdError(
-                f"Ray at {address} failed. It must be running, and every node needs this package "
-                f"and the same paths. Ray says: {error}"
+                "the run failed on Ray. Every node needs this package, and the same paths. "
+                f"Ray says: {error}"
             ) from None
         finally:
             ray.shutdown()
@@ -131,17 +137,22 @@ def _connected(address: str, workers: int | None) -> Iterator[Any]:
 def _private_environment(is_local: bool) -> Iterator[None]:
     """Turn off Ray's usage reports, and keep a local instance to this machine."""
     before = dict(os.environ)
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-        os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
-        if is_local:
-            os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Loopback only, on Linux too.
-            # Even with reports off, Ray asks the clouds' metadata servers where it is running,
-            # unless the home folder has this file.
-            Path(home, "ray_bootstrap_config.yaml").write_text("{}")
-            os.environ.update(HOME=home, PYTHONUSERBASE=site.getuserbase())
-        try:
-            yield
-        finally:
-            os.environ.clear()
-            os.environ.update(before)
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    if is_local:
+        # Even with reports off, Ray asks the clouds' metadata servers where it is running, unless
+        # the home folder has this file. It must last as long as any of Ray's processes may.
+        home = tempfile.mkdtemp()
+        atexit.register(shutil.rmtree, home, ignore_errors=True)
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        os.environ.update(
+            HOME=home,
+            PYTHONUSERBASE=site.getuserbase(),
+            RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",  # Loopback only, on Linux too.
+            RAY_AUTH_TOKEN=secrets.token_hex(),  # Or Ray makes one, and prints where it is.
+        )
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
