@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import spacy
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Token
@@ -143,18 +144,18 @@ class KernelWsd(Pipe):
         folds: int = 5,
         rounds: int = 0,
     ) -> None:
-        """Fit a model. A component that was given one, and no learners, keeps it."""
+        """Fit a model as `nlp.config` says. One that was given a model and no learners keeps it."""
         if learners is None and (self._source or self._model):
             return
-        from ..learners.training import Recipe
         from .fitting import Sources, fit
+        from .recipes import recipe_in
 
-        recipe = (
-            Recipe(kernels or {}, learners, resources or {}, folds, rounds) if learners else None
-        )
+        nlp = nlp or spacy.blank(self.lang)
+        # spaCy's validation flattens kernels and learners to dicts, so they are built again.
+        recipe = recipe_in(nlp.config.interpolate(), self.name) if learners else None
         sources = Sources(inventory, illustrations, senses, unlabeled, base)
         docs = [example.reference for example in get_examples()]
-        self.sense_model = fit(docs, nlp or Language(), recipe, sources).model
+        self.sense_model = fit(docs, nlp, recipe, sources).model
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         if self._source or self._model:

@@ -16,14 +16,17 @@ def default_recipe(lang: str) -> Recipe:
     return load_recipe(_PACKAGED / ("own_en.cfg" if lang == "en" else "own.cfg"))
 
 
+def recipe_in(config: dict, component: str) -> Recipe:
+    block = config["initialize"]["components"][component]
+    settings = {name: value for name, value in block.items() if name not in _SOURCES}
+    return Recipe(**{"kernels": {}} | spacy.registry.resolve({"recipe": settings})["recipe"])
+
+
 def load_recipe(path: Path | str) -> Recipe:
     """A config's kernels, learners, resources and folds. The files that it names are ignored."""
     try:
         text = Path(path).read_text(encoding="utf-8-sig")
-        config = spacy.util.load_config_from_str(text, interpolate=True)
-        block = spacy.util.dot_to_object(config, _BLOCK)
-        settings = {name: value for name, value in block.items() if name not in _SOURCES}
-        return Recipe(**{"kernels": {}} | spacy.registry.resolve({"recipe": settings})["recipe"])
+        return recipe_in(spacy.util.load_config_from_str(text, interpolate=True), "kernel_wsd")
     except WsdError as error:
         raise ConfigError(f"{path}: {error}") from None
     except Exception as error:  # spaCy raises many kinds for a bad config.
