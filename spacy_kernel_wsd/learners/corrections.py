@@ -28,7 +28,10 @@ class _Corrector(ExpertLearner):
     def solve(self, problem: WordProblem) -> Solution:
         matrix, labels = problem.matrix(), problem.labels
         given = self.model.scores(problem.examples.contexts).reshape(labels.shape)
-        shape, alpha = (matrix.shape[1], labels.shape[1]), self.alpha * sum(problem.weights.values())
+        shape, alpha = (
+            (matrix.shape[1], labels.shape[1]),
+            self.alpha * sum(problem.weights.values()),
+        )
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
             scores = given + matrix @ flat.reshape(shape)
@@ -64,5 +67,7 @@ def correct(
     scores = model.scores(held.contexts)
     for fold in np.unique(assigned[assigned < rounds]):
         experts, inside = learner.fit(examples.take(assigned != fold)), assigned == fold
-        scores[inside[assigned < rounds][held.pairs[0]]] += scores_of(experts, examples.take(inside))
+        scores[inside[assigned < rounds][held.pairs[0]]] += scores_of(
+            experts, examples.take(inside)
+        )
     return corrected, HeldOut(held, softmax(scores, held.pairs[0]))

@@ -64,7 +64,9 @@ def train_own(
     else:
         keyed = equip(keyed, recipe, unlabeled)
     if len(keyed):
-        like = next((each for each in recipe.learners.values() if isinstance(each, ExpertLearner)), None)
+        like = next(
+            (each for each in recipe.learners.values() if isinstance(each, ExpertLearner)), None
+        )
         if like is None:
             raise ConfigError("Correcting a model needs a learner of word experts in the config.")
         layers[-1], held_out = correct(layers[-1], keyed, like, recipe.folds, recipe.rounds)

@@ -71,14 +71,16 @@ def suggest(
     component = component_of(nlp)
     model, lemma = _model_of(word, component.sense_model)
     pool: dict[tuple[str, int], _Candidate] = {}
+    size = count * _POOL_A_PICK
     with nlp.select_pipes(disable=[component.name]):
         docs = nlp.pipe(_tokenised(documents, nlp), as_tuples=True, batch_size=32)
-        for batch in minibatch_by_words(docs, _TOKENS_A_BATCH, get_length=lambda pair: len(pair[0])):
+        for batch in minibatch_by_words(
+            docs, _TOKENS_A_BATCH, get_length=lambda pair: len(pair[0])
+        ):
             for each in _candidates(model, lemma, batch):
                 if (place := (each.suggestion.text, each.suggestion.start)) not in labelled:
                     pool.setdefault(place, each)
-            best = heapq.nsmallest(count * _POOL_A_PICK, pool, lambda place: pool[place].rank())
-            pool = {place: pool[place] for place in best}
+            pool = dict(heapq.nsmallest(size, pool.items(), lambda item: item[1].rank()))
     return _varied(list(pool.values()), count) if pool else []
 
 
@@ -103,7 +105,9 @@ def _tokenised(documents: Iterable[Document], nlp: Language) -> Iterator[tuple[D
             yield from ((nlp.tokenizer(text), document.id) for _, text in pieces(document.text))
 
 
-def _candidates(model: Model, lemma: str, batch: list[tuple[Doc, int | str]]) -> Iterator[_Candidate]:
+def _candidates(
+    model: Model, lemma: str, batch: list[tuple[Doc, int | str]]
+) -> Iterator[_Candidate]:
     tokens, inventory = model.analyser.read([doc for doc, _ in batch]), model.inventory
     _, targets = next(find_targets(model, tokens, Selection(lemmas=(lemma,))))
     predictions = model.predict(targets)

@@ -91,7 +91,9 @@ def _upstream(lang: str | None, pipeline: File | None, base: File | None) -> Lan
     else:
         nlp = load_upstream(str(pipeline or f"blank:{lang or 'en'}"))
     if lang and lang != nlp.lang and (pipeline or base):
-        raise ConfigError(f"{pipeline or base} is for {nlp.lang!r}, not {lang!r}. Leave out --lang.")
+        raise ConfigError(
+            f"{pipeline or base} is for {nlp.lang!r}, not {lang!r}. Leave out --lang."
+        )
     return nlp
 
 
@@ -102,7 +104,13 @@ def _definitions(senses: File | Rows | None) -> list[Definition]:
 
 
 def _texts(examples: Any, key: File | None, bases: Bases) -> list[LabelledText]:
-    given = [examples] if isinstance(examples, str | Path) else [] if examples is None else list(examples)
+    given = (
+        [examples]
+        if isinstance(examples, str | Path)
+        else []
+        if examples is None
+        else list(examples)
+    )
     are_files = all(isinstance(each, str | Path) for each in given)
     if key is not None and not (are_files and len(given) == 1):
         raise ConfigError("A key belongs to one file of examples. Give exactly one.")
@@ -143,7 +151,13 @@ def _check_output(folder: Path, overwrite: bool) -> None:
         raise ConfigError(f"{folder} exists, and is not a model. Choose a new folder.")
     if not overwrite:
         raise ConfigError(f"{folder} already holds a model. Choose another, or add --overwrite.")
-    parts = {"meta.json", "config.cfg", "tokenizer", "vocab", *load_meta(meta).get("components", ())}
+    parts = {
+        "meta.json",
+        "config.cfg",
+        "tokenizer",
+        "vocab",
+        *load_meta(meta).get("components", ()),
+    }
     names = (each.name for each in folder.iterdir())
     if others := sorted(name for name in names if name not in parts and name != ".DS_Store"):
         raise ConfigError(f"{folder} also holds {others[0]}, which would be lost. Move it first.")
