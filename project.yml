@@ -14,6 +14,7 @@ directories: ["assets", "corpus", "training", "metrics"]
 
 workflows:
   all: [fetch, convert, train, evaluate]
+  papers: [fetch-papers, convert, report-papers]
   contextual:
     [fetch, convert, encode-glosses, tune-encoder, train-contextual, evaluate-contextual]
 
@@ -93,4 +94,17 @@ commands:
         python scripts/ship.py training/en_contextual/model-last
         contextual/spacy_kernel_wsd_contextual/model --megabytes 50 --borrow en
     deps: [training/en_contextual/model-last]
+    no_skip: true
+
+  - name: fetch-papers
+    help: "As fetch, with the Senseval data too"
+    script:
+      - "python scripts/fetch.py papers '--mirror=${vars.mirror}'"
+
+  # It keeps the tagged texts in corpus/papers, and otherwise starts afresh on every run.
+  - name: report-papers
+    help: "Run the systems in configs/papers, and write metrics/papers/report.md"
+    script:
+      - "python scripts/papers.py metrics/papers"
+    deps: [corpus/semcor.spacy]
     no_skip: true

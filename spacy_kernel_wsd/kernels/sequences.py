@@ -115,7 +115,8 @@ class ProximitySubsequences(_SoftSequence, FeatureKernel):
     """Soft matching by domain proximity: a(x, y) is the cosine of the lemmas' domain vectors.
 
     An unknown lemma gets a unit vector of signs drawn from its hash. It matches itself fully and
-    others only by chance, and the feature map stays finite.
+    others only by chance, and the feature map stays finite. So does a stop word: all of those
+    have much the same domain vector.
     """
 
     domain: str = "domain"
@@ -145,8 +146,9 @@ class ProximitySubsequences(_SoftSequence, FeatureKernel):
 
     def _vectors(self, terms: np.ndarray, resources: Resources) -> np.ndarray:
         model = resource(resources, self.domain, DomainModel)
-        vectors, size = model.vectors[find(model.terms, terms)], model.vectors.width
-        unknown = ~vectors.any(axis=-1) & (terms > 0)
+        rows, size = find(model.terms, terms), model.vectors.width
+        vectors = model.vectors[rows]
+        unknown = (~vectors.any(axis=-1) | (model.weights[rows] == 0)) & (terms > 0)
         # After one round of mixing, the top bits of two terms would still be correlated.
         domains = np.arange(size, dtype=np.uint64)
         signs = mix(mix(terms[unknown][:, None], domains), domains) >> np.uint64(63)

@@ -96,6 +96,7 @@ class MultiComponentPerceptron(Perceptron):
         check_setting(1 <= self.neighbours <= 5000, "neighbours is 1 to 5000", self.neighbours)
         valid = bool(self.lambdas) and all(0 <= share <= 1 for share in self.lambdas)
         check_setting(valid, "lambdas lists numbers from 0 to 1", self.lambdas)
+        check_setting(self.min_examples == 1, "With glosses, min_examples is 1", self.min_examples)
 
     def fit(self, examples: Examples) -> Experts:
         if examples.analyser.lang != "en" or not any(map(self._synsets, examples.inventory)):

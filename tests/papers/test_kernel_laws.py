@@ -177,6 +177,14 @@ def test_an_unknown_word_matches_itself_and_hardly_any_other():
     assert similarity[np.triu_indices(200, 1)].std() < 1.1 / np.sqrt(50)
 
 
+def test_stop_words_do_not_match_each_other():
+    terms = np.array([term_hash(word, "en") for word in ("of", "by")], np.uint64)
+    resources = {"domain": DomainModel.build(terms, np.zeros(2), np.ones((2, 200)))}
+    np.testing.assert_allclose(
+        ProximitySubsequences().similarity(terms, resources), np.eye(2), atol=0.25
+    )
+
+
 def test_domains_relate_texts_that_share_no_word():
     targets = [([word, "of"], 1) for word in TABLE]
     close(gram(BagOfWords(), targets), np.eye(4))
