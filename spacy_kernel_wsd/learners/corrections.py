@@ -22,7 +22,7 @@ class _Corrector(ExpertLearner):
     """A softmax regression that starts from the model's scores, and so moves where they err."""
 
     model: Model
-    alpha: float = 0.1
+    alpha: float = 0.03
     """The strength of regularisation, for kernels whose weights sum to 1."""
 
     def solve(self, problem: WordProblem) -> Solution:
