@@ -12,7 +12,7 @@ from .features import FeatureTable, Sparse, compile_templates
 from .lexicon import Lexicon, Readings, changes
 from .places import compile_places, positions_at
 from .spellings import UPPER
-from .tags import NAME_TAGS, penn_mask
+from .tags import NAME_TAGS, PENN_CLASSES, penn_mask
 from .targets import Contexts
 from .tokens import Tokens, pick
 
@@ -21,9 +21,10 @@ COMMON, MIXED, NAME, ABBREVIATION = range(4)
 
 _ATOMS, _TEMPLATES = compile_templates(
     """kind, kind routes tag, kind tag last_tag, kind routes fits classes, kind tag before_tag,
-    kind last_tag after_tag, kind tag casing shape opens, kind casing shape before_shape after_shape,
-    kind tag before, kind last_tag after, kind fits ending, kind end after_tag, kind end last_tag,
-    kind gap_tag last_tag, kind gap_tag gap_end_tag after_tag, kind tag verb_tag verb_gap,
+    kind last_tag after_tag, kind tag casing shape opens,
+    kind casing shape before_shape after_shape, kind tag before, kind last_tag after,
+    kind fits ending, kind end after_tag, kind end last_tag, kind gap_tag last_tag,
+    kind gap_tag gap_end_tag after_tag, kind tag verb_tag verb_gap,
     word split, word split tag, word form, word split last_tag, word split after_tag,
     word split after, word before_tag, word before, word shape opens, word verb_tag verb_gap,
     word verb_tag after_tag""".split(",")
@@ -31,6 +32,8 @@ _ATOMS, _TEMPLATES = compile_templates(
 _AROUND = compile_places("-1", "+1", "+verb")
 _AUXILIARIES = np.array([get_string_id("aux"), get_string_id("auxpass")], np.uint64)
 _NEVER_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
+_CONTENT_WORDS = (PENN_CLASSES != ANY) & ~NAME_TAGS
+_TRUST_IN_TAGS = 2.0
 _LIKELY = 0.5
 _POSSIBLE = 0.15
 _DOUBT = 0.05
@@ -70,13 +73,14 @@ class Finder:
         expressions, leaders = opens.cumsum() - 1, opens.nonzero()[0]
         totals = np.bincount(expressions, chances)
         spans = readings.take(leaders)
-        # A word is tagged on a slight chance, but a multiword or an apparent name must be likely.
-        doubted = spans.is_multiword | NAME_TAGS[tokens.penn[spans.first]]
-        likely = totals > np.where(doubted, _LIKELY, _POSSIBLE)
+        # A content word is tagged on a slight chance; anything else must be likely.
+        content = _CONTENT_WORDS[tokens.penn[spans.first]] & ~spans.is_multiword
+        likely = totals > np.where(content, _POSSIBLE, _LIKELY)
         meant = _without_overlaps(spans, totals * likely, taken)
-        weights = chances / np.maximum(totals, 1e-30)[expressions]
-        # A doubtful part of speech is dropped, but the likely one keeps all its lemmas.
         pos = self.lexicon.word_pos[readings.words]
+        weights = chances * np.where(pos == tokens.classes[readings.first], _TRUST_IN_TAGS, 1)
+        weights /= np.maximum(np.bincount(expressions, weights), 1e-30)[expressions]
+        # A doubtful part of speech is dropped, but the likely one keeps all its lemmas.
         classes = expressions * (ANY + 1) + pos
         kept = meant[expressions] & (np.bincount(classes, weights)[classes] >= _DOUBT)
         return Targets(Contexts(tokens, *readings[:4]), expressions, weights).take(kept)
@@ -86,7 +90,7 @@ class Finder:
         starts = range(0, max(len(tokens), 1), _CHUNK)
         chunks = [self.lexicon.match(tokens, at, min(at + _CHUNK, len(tokens))) for at in starts]
         chances = np.concatenate([self._chances(tokens, chunk) for chunk in chunks])
-        return Readings(*map(np.concatenate, zip(*chunks, strict=True))), chances
+        return Readings(*np.hstack(chunks)), chances
 
     def features(self, tokens: Tokens, readings: Readings) -> Sparse:
         words, first, last, particle, routes = readings

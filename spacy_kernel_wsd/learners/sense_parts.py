@@ -1,4 +1,4 @@
-"""What a synset's vector is made of in the shared component: its gloss, and its place in WordNet."""
+"""What the shared component knows of a synset: its gloss, and its place in the hierarchy."""
 
 from collections.abc import Sequence
 

@@ -39,10 +39,14 @@ class Recipe:
     folds: int = 5
     rounds: int = 0
     """How many of the folds are held out in turn, to weigh the components and calibrate."""
+    discounts: dict[str, float] = field(default_factory=dict)
+    """Factors on the weights of components that held-out examples flatter."""
 
     def __post_init__(self) -> None:
         check_setting(self.folds >= 2, "folds is at least 2", self.folds)
         check_setting(bool(self.learners), "learners has at least one", self.learners)
+        known = self.discounts.keys() <= self.learners.keys()
+        check_setting(known, "discounts has the names of learners", self.discounts)
         for kernel in self.kernels.values():
             # Fail now rather than after training.
             storage.kernel_name(kernel)
@@ -73,6 +77,7 @@ def train(
             learners[name], kernels = learner.tune(examples)
             examples = replace(examples, kernels=kernels)
     weights, held_out = calibrate(examples, learners, recipe.folds, recipe.rounds)
+    weights = {name: weight * recipe.discounts.get(name, 1) for name, weight in weights.items()}
     components = {name: learner.fit(examples) for name, learner in learners.items()}
     parts = dict(examples.resources), dict(examples.kernels), components, weights
     seen = np.isin(

@@ -143,6 +143,7 @@ class KernelWsd(Pipe):
         resources: dict[str, Any] | None = None,
         folds: int = 5,
         rounds: int = 0,
+        discounts: dict[str, float] | None = None,
     ) -> None:
         """Fit a model as `nlp.config` says. One that was given a model and no learners keeps it."""
         if learners is None and (self._source or self._model):
