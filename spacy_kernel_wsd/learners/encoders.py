@@ -1,6 +1,7 @@
 """The maker of an encoder resource."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,7 +19,7 @@ class PretrainedEncoder:
 
     name: str
     """A Hugging Face id or a folder."""
-    layers: list[int] = field(default_factory=lambda: [-4, -1])
+    layers: Sequence[int] = (-4, -1)
     """Those whose states make a piece's vector: 0 is the embeddings, and -1 the last."""
 
     def export(self) -> Encoder:
