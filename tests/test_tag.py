@@ -17,7 +17,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_kernel_wsd.cli.main import main
-from spacy_kernel_wsd.cli.tagging import batches, formats, workers
+from spacy_kernel_wsd.cli.tagging import batches, cluster, formats, workers
 from spacy_kernel_wsd.corpora.pieces import pieces
 from spacy_kernel_wsd.pipeline.attributes import Expression
 from spacy_kernel_wsd.pipeline.display import render
@@ -263,13 +263,23 @@ def test_conllu_has_the_pipeline_s_tree(tag):
     assert [sentence.to_tree().token["lemma"] for sentence in sentences] == ["rise", "row"]
 
 
+@pytest.fixture(params=["local", "running"])
+def ray_address(request):
+    pytest.importorskip("ray")
+    if request.param == "local":
+        yield "local"
+    else:
+        with cluster._connected("local", 1) as ray:
+            yield ray.get_runtime_context().gcs_address
+
+
 @pytest.mark.external
-def test_ray_reads_parquet_and_reports_bad_records(tag):
-    _, pyarrow, parquet = map(pytest.importorskip, ["ray", "pyarrow", "pyarrow.parquet"])
+def test_ray_reads_parquet_and_reports_bad_records(ray_address, tag):
+    pyarrow, parquet = map(pytest.importorskip, ["pyarrow", "pyarrow.parquet"])
     parquet.write_table(pyarrow.table({"text": [STORY, None, "A dog."]}), "a.parquet")
     Path("b.jsonl").write_text('{"text": "A cat."}\noops\n')
     plain = tag("a.parquet", "b.jsonl", "--format", "jsonl", status=3)
-    command = [*COMMAND, "a.parquet", "b.jsonl", "--ray", "local", "--output", "out"]
+    command = [*COMMAND, "a.parquet", "b.jsonl", "--ray", ray_address, "--output", "out"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert sorted(result.stderr.splitlines()) == sorted(plain.err.splitlines())
     assert result.returncode == 3
