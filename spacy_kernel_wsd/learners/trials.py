@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..contexts.lexicon import changes
-from ..kernels.base import FeatureKernel, GramKernel, Kernel, Resources
+from ..kernels.base import FeatureKernel, Kernel, Resources
+from ..kernels.sequences import ProximitySubsequences
 from .examples import Examples
 from .svm import solve_svm
 from .word_problem import WordProblem
@@ -63,8 +64,9 @@ def run_trials(examples: Examples, trials: Sequence[Trial]) -> np.ndarray:
 def unit_gram(examples: Examples, term: Term) -> np.ndarray:
     """A kernel's normalised Gram matrix."""
     kernel, features = term.kernel, {}
-    # Where there is a recursion, it is cheaper than the feature map.
-    if isinstance(kernel, FeatureKernel) and not isinstance(kernel, GramKernel):
+    # From length 3, the recursion is cheaper than the domains ** length features.
+    too_wide = isinstance(kernel, ProximitySubsequences) and kernel.length > 2
+    if isinstance(kernel, FeatureKernel) and not too_wide:
         features["only"] = kernel.unit_features(examples.contexts, term.resources)
     equipped = replace(examples, kernels={"only": kernel}, resources=term.resources)
     return WordProblem(equipped, {"only": 1.0}, features).kernel_gram("only")
