@@ -1,11 +1,14 @@
 """Ragged arrays and tables of strings, which load without a Python object per item."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
+
+from .errors import ModelError
 
 
 def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -84,24 +87,29 @@ class Ragged:
 
 @dataclass(frozen=True, eq=False)
 class Strings:
-    """A list of strings as UTF-8, each ended by a NUL, and decoded on first use."""
+    """A list of strings, compressed until first use, since tagging needs few of them."""
 
     data: np.ndarray
-
-    def __post_init__(self) -> None:
-        require(self.data.dtype == np.uint8 and self.data.ndim == 1, "strings as bytes")
+    """UTF-8 with a NUL after each string, through zlib."""
+    count: int
 
     @classmethod
     def of(cls, items: Iterable[str]) -> "Strings":
         text = "".join(item.replace("\0", " ") + "\0" for item in items)
-        return cls(np.frombuffer(text.encode(errors="replace"), np.uint8))
+        data = zlib.compress(text.encode(errors="replace"))
+        return cls(np.frombuffer(data, np.uint8), text.count("\0"))
 
     @cached_property
     def items(self) -> list[str]:
-        return self.data.tobytes().decode(errors="replace").split("\0")[:-1]
+        try:
+            items = zlib.decompress(self.data.tobytes()).decode().split("\0")[:-1]
+            require(len(items) == self.count, "as many strings as declared")
+        except (zlib.error, ValueError) as error:
+            raise ModelError(f"The model is damaged ({error}). Copy or install it again.") from None
+        return items
 
     def __len__(self) -> int:
-        return len(self.data) - int(np.count_nonzero(self.data))
+        return self.count
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.items)
