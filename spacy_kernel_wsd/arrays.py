@@ -14,7 +14,7 @@ from .errors import ModelError
 def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     """Where each run begins, followed by the total."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    np.add.accumulate(lengths, out=starts[1:], dtype=np.int64)
     return starts
 
 
@@ -32,6 +32,15 @@ def find(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
     positions = table.searchsorted(keys)
     positions[table.take(positions, mode="clip") != keys] = -1
     return positions
+
+
+def changes(*columns: np.ndarray) -> np.ndarray:
+    """Whether each row differs from the one before."""
+    changed = np.zeros(len(columns[0]), bool)
+    changed[:1] = True
+    for column in columns:
+        changed[1:] |= column[1:] != column[:-1]
+    return changed
 
 
 def require(holds: object, rule: str) -> None:

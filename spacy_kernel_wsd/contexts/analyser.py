@@ -20,6 +20,7 @@ from .tokens import Tokens
 _COLUMNS = [attrs.ORTH, attrs.LEMMA, attrs.TAG, attrs.POS, attrs.DEP]
 _COLUMNS += [attrs.HEAD, attrs.SENT_START, attrs.IDX]
 _PLAIN_TAGS = penn_codes("NN VB JJ RB")
+_HEADLINE_CAPITALS = 3
 _NAME_CODE = penn_codes("NNP")[0]
 
 
@@ -106,7 +107,7 @@ def _sentence_openers(shapes: np.ndarray, docs: np.ndarray, given: np.ndarray) -
 
 def _renumber(rising: np.ndarray) -> np.ndarray:
     numbers = np.zeros(len(rising), np.int64)
-    np.cumsum(rising[1:] != rising[:-1], out=numbers[1:])
+    (rising[1:] != rising[:-1]).cumsum(out=numbers[1:])
     return numbers
 
 
@@ -130,6 +131,9 @@ def _complete(tokens: Tokens, tagger: Tagger, has_lemma: np.ndarray) -> None:
 
 def _shouted(tokens: Tokens, tagger: Tagger) -> np.ndarray:
     """Common words that are capitalised only because their neighbours are, as in a headline."""
+    counts = np.bincount(tokens.shapes, minlength=UPPER + 1)
+    if counts[UPPER] < 2 and counts[UPPER] + counts[TITLE] < _HEADLINE_CAPITALS:
+        return np.zeros(len(tokens), bool)
     upper = tokens.shapes == UPPER
     adjacent = upper[1:] & upper[:-1] & (tokens.sentences[1:] == tokens.sentences[:-1])
     shouted = np.zeros(len(tokens), bool)
@@ -138,7 +142,7 @@ def _shouted(tokens: Tokens, tagger: Tagger) -> np.ndarray:
 
     capital, starts = upper | (tokens.shapes == TITLE), tokens.sentence_starts
     plain = (tokens.shapes == LOWER) & (tokens.records["length"] > 3)
-    headlines = (np.add.reduceat(capital, starts[:-1]) >= 3) & ~np.add.reduceat(
+    headlines = (np.add.reduceat(capital, starts[:-1]) >= _HEADLINE_CAPITALS) & ~np.add.reduceat(
         plain | (tokens.shapes == STOP), starts[:-1], dtype=bool
     )
     shouted |= capital & headlines[tokens.sentences]

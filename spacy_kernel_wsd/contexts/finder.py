@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from spacy.strings import get_string_id
 
-from ..arrays import are_below, require
+from ..arrays import are_below, changes, require
 from ..inventory.pos import ANY, NOUN
 from .features import FeatureTable, Sparse, compile_templates
-from .lexicon import Lexicon, Readings, changes
+from .lexicon import Lexicon, Readings
 from .places import compile_places, positions_at
 from .spellings import UPPER
 from .tags import NAME_TAGS, PENN_CLASSES, penn_mask
 from .targets import Contexts
-from .tokens import Tokens, pick
+from .tokens import Tokens
 
 COMMON, MIXED, NAME, ABBREVIATION = range(4)
 """How a word is written: its senses have no, some or only capitals; or it must be in capitals."""
@@ -30,7 +30,7 @@ _ATOMS, _TEMPLATES = compile_templates(
     word verb_tag after_tag""".split(",")
 )
 _AROUND = compile_places("-1", "+1", "+verb")
-_AUXILIARIES = np.array([get_string_id("aux"), get_string_id("auxpass")], np.uint64)
+_AUXILIARY, _PASSIVE_AUXILIARY = get_string_id("aux"), get_string_id("auxpass")
 _NEVER_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
 _CONTENT_WORDS = (PENN_CLASSES != ANY) & ~NAME_TAGS
 _TRUST_IN_TAGS = 2.0
@@ -90,7 +90,7 @@ class Finder:
         starts = range(0, max(len(tokens), 1), _CHUNK)
         chunks = [self.lexicon.match(tokens, at, min(at + _CHUNK, len(tokens))) for at in starts]
         chances = np.concatenate([self._chances(tokens, chunk) for chunk in chunks])
-        return Readings(*np.hstack(chunks)), chances
+        return chunks[0] if len(chunks) == 1 else Readings(*np.hstack(chunks)), chances
 
     def features(self, tokens: Tokens, readings: Readings) -> Sparse:
         words, first, last, particle, routes = readings
@@ -98,9 +98,7 @@ class Finder:
         end = np.where(split, particle, last)
         around = positions_at(tokens, first, end, _AROUND)
         verb = around[:, 2]
-        lemmas, tags, shapes = (
-            pick(each, around).T for each in (tokens.lemmas, tokens.tags, tokens.shapes)
-        )
+        _, lemmas, tags, shapes = tokens.symbols.take(around, axis=0).T
         pos, size = self.lexicon.word_pos[words], np.minimum(end - first, 4)
         gapped = size > 1
         atoms = {
@@ -143,8 +141,8 @@ class Finder:
             # Any match is a target; among rivals the tag, then the exact form, decides.
             return np.where(fits, 8.0, 1.0) * np.where(readings.routes & 1, 2.0, 1.0) * ~miscased
         logits = self.weights.sum(self.features(tokens, readings))[:, 0].astype(np.float64)
-        grammatical = _NEVER_WORDS[tokens.penn[first]]
-        grammatical |= (tokens.deps[first, None] == _AUXILIARIES).any(axis=1)
+        grammatical, deps = _NEVER_WORDS[tokens.penn[first]], tokens.deps[first]
+        grammatical |= (deps == _AUXILIARY) | (deps == _PASSIVE_AUXILIARY)
         return (readings.is_multiword | ~grammatical) / (1 + np.exp(-logits))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Ragged, are_below, require
+from ..arrays import Ragged, are_below, changes, require
 from ..compiled import compiled
 from ..inventory.pos import ANY, VERB
 from ..inventory.table import Inventory
@@ -34,7 +34,7 @@ class Readings(NamedTuple):
     Several: whether the first, an inner or the last one is inflected, then a hyphen."""
 
     def take(self, rows: np.ndarray) -> "Readings":
-        return Readings(*(column[rows] for column in self))
+        return Readings(*[column[rows] for column in self])
 
     @property
     def is_multiword(self) -> np.ndarray:
@@ -94,19 +94,10 @@ class Lexicon:
             if count <= room:
                 break
             room = count
-        found = found[:count].T
-        merged = Readings(*found[:, np.lexsort(found[[0, 3, 2, 1]])])
+        table = found[:count].T
+        table = table.take(np.lexsort((table[0], table[3], table[2], table[1])), axis=1)
         # Two alternatives may lead to one word.
-        return merged.take(changes(*merged[:4]))
-
-
-def changes(*columns: np.ndarray) -> np.ndarray:
-    """Whether each row differs from the one before."""
-    changed = np.zeros(len(columns[0]), bool)
-    changed[:1] = True
-    for column in columns:
-        changed[1:] |= column[1:] != column[:-1]
-    return changed
+        return Readings(*table.compress(changes(*table[:4]), axis=1))
 
 
 @compiled

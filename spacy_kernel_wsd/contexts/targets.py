@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .places import positions_at, window_places
-from .tokens import Tokens, pick
-
-LAYERS = ("forms", "lemmas", "tags", "shapes")
+from .tokens import LAYERS, Tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,4 +45,4 @@ class Contexts:
 
     def sequence(self, layer: str, reach: int) -> np.ndarray:
         """A layer's values in a window of the sentence; 0 past its edge."""
-        return pick(getattr(self.tokens, layer), self.window(reach))
+        return self.tokens.symbols[self.window(reach), LAYERS.index(layer)]

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from spacy.strings import StringStore
 
+LAYERS = ("forms", "lemmas", "tags", "shapes")
+
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
@@ -51,7 +53,15 @@ class Tokens:
     @cached_property
     def alternatives(self) -> np.ndarray:
         """The words that each token may stand for: its form, its lemma and its bases."""
-        return np.column_stack([self.forms, self.lemmas, self.records["bases"]])
+        return np.concatenate([self.symbols[:-1, :2], self.records["bases"]], axis=1)
+
+    @cached_property
+    def symbols(self) -> np.ndarray:
+        """A column for each of `LAYERS`, and a last row of zeros for position -1."""
+        table = np.zeros((len(self) + 1, len(LAYERS)), np.uint64)
+        for column, layer in enumerate(LAYERS):
+            table[:-1, column] = getattr(self, layer)
+        return table
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -62,8 +72,3 @@ class Tokens:
     def spaces(self) -> np.ndarray:
         """Whether white space, or the end of its document, follows each token."""
         return np.append(self.offsets[1:] != self.ends[:-1], True)[: len(self)]
-
-
-def pick(layer: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """A layer's values at some positions; 0 at position -1."""
-    return layer[positions] * (positions >= 0)

@@ -45,9 +45,11 @@ class DomainModel:
     def rows(self, tokens: Tokens) -> np.ndarray:
         """Each token's term, by its lemma or else its form; -1 if unknown, and at position -1."""
         if self not in tokens.memo:
-            rows = np.append(find(self.terms, tokens.lemmas), -1).astype(np.int32)
-            unknown = (rows[:-1] < 0).nonzero()[0]
-            rows[unknown] = find(self.terms, tokens.forms[unknown])
+            rows = np.full(len(tokens) + 1, -1, np.int32)
+            rows[:-1] = find(self.terms, tokens.lemmas)
+            unknown = ((rows[:-1] < 0) & (tokens.lemmas != tokens.forms)).nonzero()[0]
+            if len(unknown):
+                rows[unknown] = find(self.terms, tokens.forms[unknown])
             tokens.memo[self] = rows
         return tokens.memo[self]
 

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import changes
 from ..contexts.features import Sparse
 from ..contexts.spellings import NUMBER
 from ..contexts.targets import Contexts
-from ..contexts.tokens import pick
 from ..domains.domain_model import DomainModel
 from .base import FeatureKernel, Resources, check_setting, resource
 
@@ -46,7 +46,7 @@ class BagOfWords(_Window):
         if self.idf:
             model = resource(resources, self.idf, DomainModel)
             values *= model.weights[model.rows(tokens)[positions]]
-        return Sparse.of(pick(tokens.lemmas, positions), values)
+        return Sparse.of(tokens.lemmas[positions], values)
 
 
 @dataclass(frozen=True)
@@ -75,12 +75,11 @@ class Topic(FeatureKernel):
 
     def features(self, contexts: Contexts, resources: Resources) -> np.ndarray:
         model, tokens = resource(resources, self.domain, DomainModel), contexts.tokens
-        into_doc = contexts.first - tokens.doc_starts[tokens.docs[contexts.first]]
-        steps, owners = np.unique(contexts.first - into_doc % self.step, return_inverse=True)
-        positions = steps[:, None] + np.arange(-self.window, self.step + self.window)
-        docs = tokens.docs[steps, None]
-        positions[
-            (positions < tokens.doc_starts[docs]) | (positions >= tokens.doc_starts[docs + 1])
-        ] = -1
+        docs = tokens.docs[contexts.first]
+        starts, ends = tokens.doc_starts[docs], tokens.doc_starts[docs + 1]
+        steps = contexts.first - (contexts.first - starts) % self.step
+        new = changes(steps)
+        positions = steps[new, None] + np.arange(-self.window, self.step + self.window)
+        positions[(positions < starts[new, None]) | (positions >= ends[new, None])] = -1
         rows = model.rows(tokens)[positions]
-        return model.vectors.sum(rows, model.weights[rows])[owners]
+        return model.vectors.sum(rows, model.weights[rows])[new.cumsum() - 1]

@@ -39,9 +39,8 @@ class FeatureKernel(Kernel):
         if rows.ndim != 2 or len(rows) != len(contexts):
             raise ConfigError(f"{self!r} must give a matrix with a row for each target.")
         if isinstance(features, Sparse):
-            return Sparse(features.keys, _merged_unit_values(*features))
-        rows = np.ascontiguousarray(rows, np.float32)
-        return rows * inverse_roots(np.einsum("ij,ij->i", rows, rows))[:, None]
+            return Sparse(features.keys, _unit_rows(_merged_values(*features)))
+        return _unit_rows(np.ascontiguousarray(rows, np.float32))
 
 
 class GramKernel(Kernel):
@@ -59,11 +58,8 @@ class GramKernel(Kernel):
         """1 / √K(x, x) for each encoded row."""
         blocks = np.split(rows, range(16, len(rows), 16))
         diagonals = [self.gram(block, block, resources).diagonal() for block in blocks]
-        return inverse_roots(np.concatenate(diagonals))
-
-
-def inverse_roots(squares: np.ndarray) -> np.ndarray:
-    return (squares > 0) / np.sqrt(np.maximum(squares, 1e-30))
+        squares = np.concatenate(diagonals)
+        return (squares > 0) / np.sqrt(np.maximum(squares, 1e-30))
 
 
 def resource(resources: Resources, name: str, kind: type) -> Any:
@@ -81,8 +77,8 @@ def check_setting(holds: bool, rule: str, value: object) -> None:
 
 
 @compiled
-def _merged_unit_values(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Add each repeated key into its first slot, then scale the row to unit length."""
+def _merged_values(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Add each repeated key into its first slot."""
     merged = np.empty(values.shape, np.float32)
     size = 16
     while size < 4 * keys.shape[1]:
@@ -100,10 +96,17 @@ def _merged_unit_values(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
                 if slots[bucket] < 0:
                     slots[bucket] = slot
                 merged[row, slots[bucket]] += values[row, slot]
-        square = 1e-30
-        for slot in range(keys.shape[1]):
-            square += merged[row, slot] * merged[row, slot]
-        scale = np.float32(square**-0.5)
-        for slot in range(keys.shape[1]):
-            merged[row, slot] *= scale
     return merged
+
+
+@compiled
+def _unit_rows(rows: np.ndarray) -> np.ndarray:
+    scaled = np.empty(rows.shape, np.float32)
+    for row in range(len(rows)):
+        square = np.float32(1e-30)
+        for column in range(rows.shape[1]):
+            square += rows[row, column] * rows[row, column]
+        scale = np.float32(square**-0.5)
+        for column in range(rows.shape[1]):
+            scaled[row, column] = rows[row, column] * scale
+    return scaled

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..contexts.features import Sparse, compile_templates
 from ..contexts.places import ANCHORS, compile_places
-from ..contexts.targets import LAYERS, Contexts
-from ..contexts.tokens import pick
+from ..contexts.targets import Contexts
+from ..contexts.tokens import LAYERS
 from ..domains.domain_model import DomainModel
 from .base import FeatureKernel, Resources, check_setting, resource
 
@@ -36,14 +36,13 @@ class Collocations(FeatureKernel):
 
     def features(self, contexts: Contexts, resources: Resources) -> Sparse:
         places, templates = self._compiled
-        positions = contexts.at(places)
-        atoms = np.hstack([pick(getattr(contexts.tokens, layer), positions) for layer in LAYERS])
-        return Sparse.conjunctions(atoms, templates)
+        atoms = contexts.tokens.symbols.take(contexts.at(places), axis=0)
+        return Sparse.conjunctions(atoms.reshape(-1, len(places) * len(LAYERS)), templates)
 
     @cached_property
     def _compiled(self) -> tuple[np.ndarray, np.ndarray]:
         places = sorted({atom.split(":")[1] for atom in " ".join(self.templates).split()})
-        atoms = [f"{layer}:{place}" for layer in LAYERS for place in places]
+        atoms = [f"{layer}:{place}" for place in places for layer in LAYERS]
         return compile_places(*places), compile_templates(self.templates, atoms)[1]
 
 

@@ -18,7 +18,8 @@ import numpy as np
 from ..arrays import find
 from ..compiled import compiled
 from ..contexts.features import Sparse, mix
-from ..contexts.targets import LAYERS, Contexts
+from ..contexts.targets import Contexts
+from ..contexts.tokens import LAYERS
 from ..domains.domain_model import DomainModel
 from ..domains.synonyms import Synonyms
 from .base import FeatureKernel, GramKernel, Kernel, Resources, check_setting, resource
@@ -57,7 +58,7 @@ class Subsequences(_Sequence, FeatureKernel):
         return "tags" if self.layer == "tags" else ""
 
     def features(self, contexts: Contexts, resources: Resources) -> Sparse:
-        symbols = contexts.sequence(self.layer, self.window).astype(np.uint64, copy=False)
+        symbols = contexts.sequence(self.layer, self.window)
         present = contexts.window(self.window) >= 0
         if self.sides:
             symbols = mix(symbols, np.sign(np.arange(-self.window, self.window + 1)).view("u8"))

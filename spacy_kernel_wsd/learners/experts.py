@@ -11,9 +11,8 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from ..arrays import starts_of
+from ..arrays import changes, starts_of
 from ..contexts.features import Sparse, Vectors
-from ..contexts.lexicon import changes
 from ..errors import ConfigError
 from ..inventory.table import Inventory
 from ..kernels.base import FeatureKernel, GramKernel

@@ -4,8 +4,8 @@ from itertools import islice
 
 import numpy as np
 
+from ..arrays import changes
 from ..contexts.features import FeatureTable, Vectors, mix
-from ..contexts.lexicon import changes
 from ..contexts.tagger import Lookup, Tagger, regular_lemmas, tag_features
 from ..contexts.tags import PENN
 from ..contexts.tokens import Tokens

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..contexts.lexicon import changes
+from ..arrays import changes
 from ..kernels.base import FeatureKernel, Kernel, Resources
 from ..kernels.sequences import ProximitySubsequences
 from .examples import Examples

@@ -39,7 +39,7 @@ def covered(contexts: Contexts) -> tuple[np.ndarray, np.ndarray]:
     """For all the tokens of some targets: the target, and the token's position."""
     owners, positions = expand(contexts.first, contexts.last + 1)
     split = (contexts.particle >= 0).nonzero()[0]
-    return np.append(owners, split), np.append(positions, contexts.particle[split])
+    return np.concatenate([owners, split]), np.concatenate([positions, contexts.particle[split]])
 
 
 def find_targets(
@@ -80,5 +80,7 @@ def answer(
             reading = predictions.readings[pair]
             first_sense = keys[inventory.word_starts[targets.contexts.words[reading]]]
             sense, probability = keys[predictions.senses[pair]], predictions.probabilities[pair]
-            answers[targets.expressions[reading]] = Answer(sense, float(probability), first_sense, size)
+            answers[targets.expressions[reading]] = Answer(
+                sense, float(probability), first_sense, size
+            )
     return answers

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import require
+from ..arrays import changes, require
 from ..contexts.analyser import Analyser
 from ..contexts.finder import Finder, Targets
-from ..contexts.lexicon import changes
 from ..contexts.targets import Contexts
 from ..inventory.table import Inventory
 from ..kernels.base import Kernel
@@ -35,8 +34,8 @@ class Predictions(NamedTuple):
         """Each expression's most probable pair. A tie goes to the inventory's earlier sense."""
         if not len(self.starts):
             return self.starts
-        sizes = np.diff(self.starts, append=len(self.senses))
-        highest = np.maximum.reduceat(self.probabilities, self.starts).repeat(sizes)
+        owners = self.starts.searchsorted(np.arange(len(self.senses)), "right") - 1
+        highest = np.maximum.reduceat(self.probabilities, self.starts)[owners]
         winners = (self.probabilities == highest).nonzero()[0]
         return winners[winners.searchsorted(self.starts)]
 

@@ -32,7 +32,7 @@ class Shared:
         return {"": self.vectors.dots(self.rows[senses], self.encode(batch), targets)}
 
     def encode(self, batch: Batch) -> np.ndarray:
-        state = np.tile(self.bias, (len(batch.contexts), 1))
+        state = self.bias[None].repeat(len(batch.contexts), axis=0)
         for name, weights in self.inputs.items():
             features = batch.features(name)
             if isinstance(weights, FeatureTable):
