@@ -28,7 +28,7 @@ def main() -> None:
     args = parser.parse_args()
 
     pipelines = {name: load_pipeline(args.model, name) for name in (args.pipeline, "blank:en")}
-    inventory = component_of(pipelines["blank:en"]).inventory
+    inventory = component_of(pipelines["blank:en"]).sense_model.inventory
     semcor = read_semcor(args.assets / "nltk_data/corpora/semcor.zip", inventory)
     sets: dict[str, list[LabelledText]] = {"held-out SemCor": split_semcor(semcor)[1]}
     for name in TEST_SETS:

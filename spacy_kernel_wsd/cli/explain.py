@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     doc = nlp(args.text)
 
     def plain(text: str) -> str:
-        return "".join(normalise(text, nlp.lang).replace("_", " ").split())
+        return "".join(normalise(text, component_of(nlp).lang).replace("_", " ").split())
 
     wanted, occurrences = plain(args.word), {}
     for token in doc:

@@ -18,6 +18,16 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_layout_options(parser: argparse._ActionsContainer, split: str) -> None:
+    parser.add_argument(
+        "--split",
+        choices=["file", "paragraph", "line"],
+        default=split,
+        help=f"what a document is in plain text (default: a {split})",
+    )
+    parser.add_argument("--text-field", default="text", metavar="NAME", help="default: text")
+
+
 def positive(value: str) -> int:
     if not value.isdecimal() or int(value) < 1:
         raise argparse.ArgumentTypeError(f"{value!r} is not a whole number of 1 or more")

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..corpora.cells import protect
 from ..errors import ConfigError, DataError
 from ..outputs import whole
-from .options import add_model_options, positive
+from .options import add_layout_options, add_model_options, positive
 
 MAX_COUNT = 10_000
 
@@ -28,13 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="EXAMPLES",
         help="leave out the occurrences in these files",
     )
-    parser.add_argument(
-        "--split",
-        choices=["file", "paragraph", "line"],
-        default="line",
-        help="what a document is in plain text (default: a line)",
-    )
-    parser.add_argument("--text-field", default="text", metavar="NAME", help="default: text")
+    add_layout_options(parser, "line")
     parser.add_argument(
         "--output", type=Path, metavar="FILE", help="a .csv, .tsv or .jsonl (default: print CSV)"
     )

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from ..errors import ConfigError
-from .options import add_model_options, positive
+from .options import add_layout_options, add_model_options, positive
 
 SOME_RECORDS_SKIPPED = 3
 _SUFFIXES = {
@@ -36,13 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["text", "jsonl", "csv", "tsv", "parquet", "spacy"],
         help="default: by each file's suffix",
     )
-    reading.add_argument(
-        "--split",
-        choices=["file", "paragraph", "line"],
-        default="file",
-        help="what a document is in plain text (default: the file)",
-    )
-    reading.add_argument("--text-field", default="text", metavar="NAME", help="default: text")
+    add_layout_options(reading, "file")
     reading.add_argument("--id-field", default="id", metavar="NAME", help="default: id")
 
     add_model_options(parser)

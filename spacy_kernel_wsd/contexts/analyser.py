@@ -46,7 +46,8 @@ class Analyser:
         opens = _sentence_openers(records["shape"], owners, table[:, 6] == 1)
         sentences = _renumber(opens.cumsum()[kept])
 
-        orths, lemma_ids, tags, pos, deps, heads, _, offsets = table[kept].T.copy()
+        columns: list[np.ndarray] = list(table[kept].T.copy())
+        orths, lemma_ids, tags, pos, deps, heads, _, offsets = columns
         records, owners = records[kept], owners[kept]
         forms, penn = records["form"].copy(), find(PENN, tags)
         heads = kept + heads.view(np.int64)

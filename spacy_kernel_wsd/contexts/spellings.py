@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 import numpy as np
-from spacy.strings import StringStore, hash_string
+from spacy.strings import StringStore, hash_string  # type: ignore[attr-defined]
 
 from ..inventory.morphology import Morphology
 

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,18 +19,21 @@ from .files import MAX_BYTES, check_size, read_bytes
 from .labelled import Instance, LabelledText
 
 
-def read_doc_bin(path: Path) -> list[LabelledText]:
-    """A text for each Doc, with its gold spans or, failing those, its `token._.sense` values."""
-    data = read_bytes(path)
+def read_docs(data: bytes, path: Path, vocab: Vocab) -> Iterator[Doc]:
     try:
         check_size(path, len(zlib.decompressobj().decompress(data, MAX_BYTES + 1)))
-        docs = DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
-        texts = [_text(path, number, doc) for number, doc in enumerate(docs, 1)]
+        yield from DocBin(store_user_data=True).from_bytes(data).get_docs(vocab)
     except DataError:
         raise
     except Exception as error:  # spaCy raises many kinds for a damaged file.
         problem = f"is not a whole DocBin ({type(error).__name__}). Write it again."
         raise DataError.at(path, None, problem) from error
+
+
+def read_doc_bin(path: Path) -> list[LabelledText]:
+    """A text for each Doc, with its gold spans or, failing those, its `token._.sense` values."""
+    docs = read_docs(read_bytes(path), path, Vocab())
+    texts = [_text(path, number, doc) for number, doc in enumerate(docs, 1)]
     uses = Counter(instance.id for text in texts for instance in text.instances)
     if not uses:
         cure = f'Put them in doc.spans["{SPANS_KEY}"], or save with DocBin(store_user_data=True).'

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import DataError
-from .tables import _HEADER_WITHIN, _column, _find_header
+from .tables import HEADER_WITHIN, column_name, find_header
 
 MAX_RECORD = 50_000_000
 """In characters, as the file spells them."""
@@ -44,16 +44,16 @@ def json_records(file: IO[str], name: str, fields: Fields, report: Report) -> Re
 
 def csv_records(file: IO[str], name: str, fields: Fields, report: Report) -> Records:
     lines = _lines(file, name, report)
-    head, wanted = list(islice(lines, _HEADER_WITHIN)), _column(fields[1])
+    head, wanted = list(islice(lines, HEADER_WITHIN)), column_name(fields[1])
     if not "".join(head).strip():
         return
     # The comma lets the header of a single column be found too.
-    start, separator, header = _find_header(
+    start, separator, header = find_header(
         Path(name),
-        [line.rstrip("\r\n") + "," * (_column(line) == wanted) for line in head],
+        [line.rstrip("\r\n") + "," * (column_name(line) == wanted) for line in head],
         [wanted],
     )
-    names = list(map(_column, header[:1] if _column(head[start]) == wanted else header))
+    names = list(map(column_name, header[:1] if column_name(head[start]) == wanted else header))
     if names.count(wanted) > 1:
         raise DataError.at(name, start + 1, f"two columns are named {wanted!r}. Rename one.")
     padded = f"{separator} " in head[start]
@@ -63,7 +63,7 @@ def csv_records(file: IO[str], name: str, fields: Fields, report: Report) -> Rec
             report(DataError.at(name, number, f"its cells do not fit the header. {cure}"))
         elif any(map(str.strip, cells)) and cells != header:
             record = dict(zip(names, cells, strict=False))
-            yield number, record.get(_column(fields[0])), record.get(wanted)
+            yield number, record.get(column_name(fields[0])), record.get(wanted)
 
 
 def parquet_records(file: IO[bytes], name: str, fields: Fields) -> Records:
@@ -88,7 +88,7 @@ def parquet_records(file: IO[bytes], name: str, fields: Fields) -> Records:
 def _value(record: dict[str, Any], field: str) -> Any:
     if field in record:
         return record[field]
-    return next((record[key] for key in record if _column(key) == _column(field)), None)
+    return next((record[key] for key in record if column_name(key) == column_name(field)), None)
 
 
 def _lines(file: IO[str], name: str, report: Report) -> Iterator[str]:

@@ -14,7 +14,7 @@ from .cells import unprotect
 from .files import read_text, refuse
 
 _SEPARATORS = "\t,;|"
-_HEADER_WITHIN = 50
+HEADER_WITHIN = 50
 _JSON_START = re.compile(r'\s*(?:\{\s*["\'}]|\[\s*\{)')
 
 
@@ -25,7 +25,7 @@ class Row(NamedTuple):
 
     @classmethod
     def of(cls, place: str, cells: Mapping[Any, Any]) -> "Row":
-        return cls(place, {_column(str(name)): cell for name, cell in cells.items()})
+        return cls(place, {column_name(str(name)): cell for name, cell in cells.items()})
 
     def raw(self, column: str) -> str:
         """A cell as text, with its spaces; "" if it is missing."""
@@ -48,8 +48,8 @@ def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
     if path.suffix.lower() in (".jsonl", ".ndjson") or _JSON_START.match(text):
         return _json_rows(path, text)
     lines = io.StringIO(text, newline="").readlines()
-    start, separator, header = _find_header(path, lines, required)
-    names = [_column(cell) for cell in header]
+    start, separator, header = find_header(path, lines, required)
+    names = [column_name(cell) for cell in header]
     while not names[-1]:
         names.pop()
     if len(set(filter(None, names))) < len(names) - names.count(""):
@@ -59,25 +59,25 @@ def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
         if any(map(str.strip, cells[len(names) :])):
             cure = f"Put double quotes around text that holds {separator!r}, and name each column."
             problems.append(f"{place(path, number)}: has more cells than the header. {cure}")
-        elif any(map(str.strip, cells)) and list(map(_column, cells[: len(names)])) != names:
+        elif any(map(str.strip, cells)) and list(map(column_name, cells[: len(names)])) != names:
             named = zip(names, [*map(unprotect, cells), *[""] * len(names)], strict=False)
             rows.append(Row(place(path, number), dict(named)))
     refuse(problems)
     return rows
 
 
-def _column(name: str) -> str:
+def column_name(name: str) -> str:
     return name.replace("\ufeff", "").strip().strip('"').lower()
 
 
-def _find_header(
+def find_header(
     path: Path, lines: list[str], required: Sequence[str]
 ) -> tuple[int, str, list[str]]:
     filled = ((number, line) for number, line in enumerate(lines) if line.strip())
-    for (number, line), separator in product(islice(filled, _HEADER_WITHIN), _SEPARATORS):
+    for (number, line), separator in product(islice(filled, HEADER_WITHIN), _SEPARATORS):
         if separator in line and len(line) <= csv.field_size_limit():
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            if set(required) <= set(map(_column, cells)):
+            if set(required) <= set(map(column_name, cells)):
                 return number, separator, cells
     first = next((line.strip()[:80] for line in lines if line.strip()), None)
     problem = "is empty" if first is None else f"has no header; it begins with {first!r}"

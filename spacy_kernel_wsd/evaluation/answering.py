@@ -16,7 +16,8 @@ _TEXTS_A_BATCH = 256
 
 def given_answers(nlp: Language, texts: Sequence[LabelledText]) -> dict[str, Answer]:
     component = component_of(nlp)
-    model, answers = component.sense_model, {}
+    model = component.sense_model
+    answers: dict[str, Answer] = {}
     with nlp.select_pipes(disable=[component.name]):
         for batch in minibatch(zip(texts, to_docs(texts, nlp), strict=True), _TEXTS_A_BATCH):
             instances = [text.instances for text, _ in batch]

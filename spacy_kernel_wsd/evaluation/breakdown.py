@@ -65,7 +65,8 @@ def confidences(
 
 def multiword_scores(texts: Sequence[LabelledText], docs: Sequence[Doc]) -> dict[str, float]:
     """How well multiwords are found in texts that mark them all: by their start and lemma."""
-    gold, found = set(), set()
+    gold: set[tuple] = set()
+    found: set[tuple] = set()
     for number, (text, doc) in enumerate(zip(texts, docs, strict=True)):
         gold |= {(number, each.parts[0][0], each.lemma) for each in text.instances}
         found |= {(number, each.parts[0][0], each.lemma) for each in expressions(doc)}
@@ -98,7 +99,7 @@ def _seen_senses(model: Model) -> dict[str, set[str]]:
     """The lemmas with which each label was seen, since words may share a label; and ""."""
     seen: dict[str, set[str]] = {}
     for layer in model.layers:
-        for row in () if layer.seen is None else layer.seen.nonzero()[0]:
+        for row in () if layer.seen is None else layer.seen.nonzero()[0].tolist():
             sense = Sense(layer.inventory, row)
             seen.setdefault(sense.key, {""}).add(sense.lemma)
     return seen

@@ -102,7 +102,7 @@ class Inventory:
     def __iter__(self) -> Iterator[str]:
         return iter(self.keys)
 
-    def __contains__(self, key: str) -> bool:
+    def __contains__(self, key: object) -> bool:
         return key in self.rows_by_key
 
     def __getitem__(self, key: str) -> Sense:

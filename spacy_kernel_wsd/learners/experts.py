@@ -107,7 +107,7 @@ class ExpertLearner(ABC):
                 )
         keys, folded = problem.blocks[name].keys, problem.fold(solution, name).astype(np.float32)
         if keys is None:
-            slots = folded.any(axis=0).nonzero()[0]
+            slots = np.flatnonzero(folded.any(axis=0))
             return _Piece(DenseWeights, name, problem.word, (slots, folded.T[slots]))
         if self.min_examples > 1:
             folded[problem.spread(name) < self.min_examples] = 0
@@ -135,7 +135,7 @@ class ExpertLearner(ABC):
             return DenseWeights(name, rows, Vectors.of(joined[1], self.levels))
         values = Vectors.of(joined[2][None], self.levels and 127)
         return SparseWeights(
-            name, starts(0), *joined[:2], values.values[0], float(values.scales[0])
+            name, starts(0), joined[0], joined[1], values.values[0], float(values.scales[0])
         )
 
 

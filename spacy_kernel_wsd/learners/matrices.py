@@ -1,10 +1,14 @@
 """Hashed features as scipy matrices."""
 
+from typing import Any, TypeVar
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import starts_of
 from ..contexts.features import Sparse
+
+Rows = TypeVar("Rows", bound=Sparse | np.ndarray)
 
 
 def compact(features: Sparse, min_count: int = 1) -> tuple[np.ndarray, csr_array]:
@@ -22,11 +26,14 @@ def compact(features: Sparse, min_count: int = 1) -> tuple[np.ndarray, csr_array
     return keys, matrix
 
 
-def stack(chunks: list) -> Sparse | np.ndarray:
+def stack(chunks: list[Rows]) -> Rows:
     """Join the features of successive batches."""
+    joined: Any
     if isinstance(chunks[0], Sparse):
-        return Sparse(*map(np.concatenate, zip(*chunks, strict=True)))
-    return np.concatenate(chunks)
+        joined = Sparse(*map(np.concatenate, zip(*chunks, strict=True)))
+    else:
+        joined = np.concatenate(chunks)
+    return joined
 
 
 def chunks_of(rows: np.ndarray, size: int = 8192) -> list[np.ndarray]:

@@ -67,4 +67,6 @@ class _FeatureProduct:
     def __call__(self, dual: np.ndarray) -> np.ndarray:
         solution = Solution(np.zeros(0), dual)
         blocks = self.problem.blocks.items()
-        return sum(block.matrix @ self.problem.fold(solution, name) for name, block in blocks)
+        return np.sum(
+            [block.matrix @ self.problem.fold(solution, name) for name, block in blocks], axis=0
+        )

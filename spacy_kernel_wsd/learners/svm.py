@@ -83,4 +83,4 @@ def _default_bias(labels: np.ndarray) -> np.ndarray:
 
 
 def _contested(labels: np.ndarray) -> np.ndarray:
-    return (labels.any(axis=0) & ~labels.all(axis=0)).nonzero()[0]
+    return np.flatnonzero(labels.any(axis=0) & ~labels.all(axis=0))

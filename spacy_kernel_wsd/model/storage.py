@@ -151,7 +151,8 @@ def _read(description: bytes, file: IO[bytes], source: str, route: tuple[str, ..
         raise ValueError(f"{DESCRIPTION} does not match its checksum")
     with ExitStack() as stack:
         lenders = [built_in_folder(content["borrows"]) / ARRAYS] if content["borrows"] else []
-        archives = [stack.enter_context(zipfile.ZipFile(each)) for each in (*lenders, file)]
+        archives = [stack.enter_context(zipfile.ZipFile(each)) for each in lenders]
+        archives.append(stack.enter_context(zipfile.ZipFile(file)))
         if sum(member.file_size for member in archives[-1].infolist()) > MAX_BYTES:
             raise ModelError(f"The model in {source} is over the limit of {MAX_BYTES >> 30} GB.")
         node = content["root"]

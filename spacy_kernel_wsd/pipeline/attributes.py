@@ -35,6 +35,11 @@ class Expression(NamedTuple):
     candidates: list
 
 
+def user_data(doc: Doc) -> dict:
+    """spaCy declares its keys as strings, though an extension's are tuples."""
+    return doc.user_data
+
+
 def register() -> None:
     for name in STORED:
         Token.set_extension(name, default=[] if name == CANDIDATES else None, force=True)
@@ -43,16 +48,16 @@ def register() -> None:
 
 
 def sense_info(token: Token) -> Sense | None:
-    stored, start = token.doc.user_data, token.idx
+    stored, start = user_data(token.doc), token.idx
     key = stored.get(("._.", SENSE, start, None))
     return None if key is None else _describe(key, stored.get(("._.", WORD, start, None)))
 
 
 def sense_tokens(token: Token) -> list[Token]:
     doc, start = token.doc, token.idx
-    if doc.user_data.get(("._.", SENSE, start, None)) is None:
+    if user_data(doc).get(("._.", SENSE, start, None)) is None:
         return []
-    parts = doc.user_data.get(("._.", PARTS, start, None))
+    parts = user_data(doc).get(("._.", PARTS, start, None))
     if not parts:
         return [token]
     ranges = ((max(start + a, 0), start + b) for a, b in parts)
@@ -62,8 +67,8 @@ def sense_tokens(token: Token) -> list[Token]:
 
 def expressions(doc: Doc) -> list[Expression]:
     """A Doc's tagged words and multiwords, in text order."""
-    get, found = doc.user_data.get, []
-    for start, length in doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).tolist():
+    get, found = user_data(doc).get, []
+    for start, length in doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).astype(int).tolist():
         key = get(("._.", SENSE, start, None))
         if key is None:
             continue
@@ -74,7 +79,10 @@ def expressions(doc: Doc) -> list[Expression]:
             tuple((start + a, start + b) for a, b in parts) if parts else ((start, start + length),)
         )
         word = get(("._.", WORD, start, None))
-        score, ranked = get(("._.", SCORE, start, None)), get(("._.", CANDIDATES, start, None))
+        score, ranked = (
+            get(("._.", SCORE, start, None)) or 0.0,
+            get(("._.", CANDIDATES, start, None)),
+        )
         found.append(
             Expression(ranges, key, score, *_summary(key, word and tuple(word)), ranked or [])
         )

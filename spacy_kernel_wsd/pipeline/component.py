@@ -47,8 +47,8 @@ class Settings:
         check_setting(0 <= min_score <= 1, "min_score is a probability, from 0 to 1", min_score)
         check_setting(n_best >= 0, "n_best is 0 or more", n_best)
         names, words = _as_tuple(pos), _as_tuple(lemmas)
-        codes = names and tuple(PARTS_OF_SPEECH.index(parse_pos(name)) for name in names)
-        return cls(min_score, Selection(codes, words), overwrite, n_best)  # type: ignore[arg-type]
+        codes = tuple(PARTS_OF_SPEECH.index(parse_pos(name)) for name in names or ())
+        return cls(min_score, Selection(None if names is None else codes, words), overwrite, n_best)
 
 
 def _as_tuple(value: list[str] | str | None) -> tuple[str, ...] | None:

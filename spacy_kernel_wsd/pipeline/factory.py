@@ -36,4 +36,4 @@ def make_kernel_wsd(
     from .component import KernelWsd, Settings
 
     settings = Settings.parse(min_score, pos, lemmas, overwrite, n_best)
-    return KernelWsd(nlp.lang, name, model, settings, scorer)
+    return KernelWsd(nlp.lang or "xx", name, model, settings, scorer)

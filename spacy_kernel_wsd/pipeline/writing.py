@@ -11,28 +11,28 @@ from ..inventory.sense import Sense
 from ..inventory.table import WORDNET, Inventory
 from ..model.layering import covered
 from ..model.model import Predictions
-from .attributes import CANDIDATES, PARTS, SCORE, SENSE, STORED, WORD
+from .attributes import CANDIDATES, PARTS, SCORE, SENSE, STORED, WORD, user_data
 
 
 def clear(doc: Doc) -> None:
-    stored = doc.user_data
+    stored = user_data(doc)
     for key in [key for key in stored if _is_ours(key)]:
         del stored[key]
 
 
 def tagged_already(docs: Sequence[Doc], tokens: Tokens) -> np.ndarray:
     places = zip(tokens.docs.tolist(), tokens.offsets.tolist(), strict=True)
-    senses = (docs[doc].user_data.get(("._.", SENSE, start, None)) for doc, start in places)
+    senses = (user_data(docs[doc]).get(("._.", SENSE, start, None)) for doc, start in places)
     return np.array([sense is not None for sense in senses], bool)
 
 
 def declare(doc: Doc, n_best: int) -> None:
     """`Doc.to_json` refuses an attribute that no token has, so give the first an empty value."""
     if len(doc):
-        doc.user_data.setdefault(("._.", SENSE, 0, None), None)
-        doc.user_data.setdefault(("._.", SCORE, 0, None), None)
+        user_data(doc).setdefault(("._.", SENSE, 0, None), None)
+        user_data(doc).setdefault(("._.", SCORE, 0, None), None)
         if n_best:
-            doc.user_data.setdefault(("._.", CANDIDATES, 0, None), [])
+            user_data(doc).setdefault(("._.", CANDIDATES, 0, None), [])
 
 
 def write(
@@ -99,7 +99,7 @@ def _store(
     for doc, (start, end) in zip(docs, pairwise(bounds.tolist()), strict=True):
         for name, values in columns.items() if end > start else ():
             keys = zip(repeat("._."), repeat(name), offsets[start:end], repeat(None))
-            doc.user_data.update(zip(keys, values[start:end], strict=True))
+            user_data(doc).update(zip(keys, values[start:end], strict=True))
 
 
 def _is_ours(key: object) -> bool:
