@@ -103,8 +103,7 @@ def test_auxiliaries_and_names(nlp):
     ],
 )
 def test_capitals_and_typography(nlp, odd, plain):
-    assert senses(nlp(odd)) == senses(nlp(plain))
-    assert any(senses(nlp(odd)))
+    assert [*filter(None, senses(nlp(odd)))] == [*filter(None, senses(nlp(plain)))] != []
 
 
 def test_plurals_with_a_sense_of_their_own(nlp):

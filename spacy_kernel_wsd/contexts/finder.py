@@ -33,6 +33,7 @@ _AROUND = compile_places("-1", "+1", "+verb")
 _AUXILIARY, _PASSIVE_AUXILIARY = get_string_id("aux"), get_string_id("auxpass")
 _NEVER_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
 _CONTENT_WORDS = (PENN_CLASSES != ANY) & ~NAME_TAGS
+_COMMON_NOUNS = penn_mask("NN NNS")
 _TRUST_IN_TAGS = 2.0
 _LIKELY = 0.5
 _POSSIBLE = 0.15
@@ -73,8 +74,10 @@ class Finder:
         expressions, leaders = opens.cumsum() - 1, opens.nonzero()[0]
         totals = np.bincount(expressions, chances)
         spans = readings.take(leaders)
-        # A content word is tagged on a slight chance; anything else must be likely.
-        content = _CONTENT_WORDS[tokens.penn[spans.first]] & ~spans.is_multiword
+        # A content word or a compound noun is tagged on a slight chance; all else must be likely.
+        opening, closing = tokens.penn[spans.first], tokens.penn[spans.last]
+        compound = _COMMON_NOUNS[opening] & _COMMON_NOUNS[closing] & (spans.last == spans.first + 1)
+        content = np.where(spans.is_multiword, compound, _CONTENT_WORDS[opening])
         likely = totals > np.where(content, _POSSIBLE, _LIKELY)
         meant = _without_overlaps(spans, totals * likely, taken)
         pos = self.lexicon.word_pos[readings.words]

@@ -68,7 +68,9 @@ class Spellings:
         return b"".join(map(records.__getitem__, ids))
 
     def _describe(self, text: str) -> bytes:
-        form = normalise(text, self._lang)
+        # spaCy's tokenizer leaves a full stop on a word that ends in a decomposed accent.
+        stuck = len(text) > 2 and text[-1] == "." and unicodedata.combining(text[-2])
+        form = normalise(text[:-1] if stuck else text, self._lang)
         noun = verb = adjective = classes = 0
         if self._stem:
             # The hyphen keeps a stem from being found as a word: "cartagena" is no "carta".

@@ -15,11 +15,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TextIO
 
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..errors import DataError
-from .files import MAX_BYTES, check_size
+from .doc_bins import read_docs
+from .files import MAX_BYTES
 from .passages import passages
 from .records import Records, Report, csv_records, json_records, parquet_records
 
@@ -143,16 +144,8 @@ def _records(
 
 
 def _docs(file: IO[bytes], name: str, vocab: Vocab | None) -> Records:
-    data = file.read(MAX_BYTES)
-    try:
-        check_size(Path(name), len(zlib.decompressobj().decompress(data, MAX_BYTES + 1)))
-        docs = DocBin().from_bytes(data).get_docs(Vocab() if vocab is None else vocab)
-        for number, doc in enumerate(docs, 1):
-            yield number, doc.user_data.get("id"), doc
-    except DataError:
-        raise
-    except Exception:  # spaCy raises many kinds for a damaged file.
-        raise DataError.at(name, None, "is not a whole DocBin. Write it again.") from None
+    docs = read_docs(file.read(MAX_BYTES), Path(name), Vocab() if vocab is None else vocab)
+    return ((number, doc.user_data.get("id"), doc) for number, doc in enumerate(docs, 1))
 
 
 def _checked(

@@ -12,6 +12,11 @@ from ..inventory.table import Inventory
 from ..kernels.base import Kernel, resource
 from .batch import Batch
 
+_OTHER_SENTENCES = 0.4
+"""What a word counts for outside the target's sentence."""
+_UNSEEN_CONTEXT = 100.0
+"""Added to a context's weight, or one shared word would decide a short text."""
+
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
@@ -36,7 +41,7 @@ class Overlap:
             tokens.doc_starts[docs + 1],
         )
         ranges = self.signatures.starts[synsets], self.signatures.starts[synsets + 1]
-        context = model.rows(tokens), model.weights, self.fading, *windows
+        context = model.rows(tokens), tokens.sentences, model.weights, self.fading, *windows
         signatures = *ranges, self.signatures.values, self.strengths
         return {"": _overlaps(*context, targets, *signatures) / 255}
 
@@ -49,6 +54,7 @@ class Overlap:
 @compiled
 def _overlaps(
     rows: np.ndarray,
+    sentences: np.ndarray,
     idf: np.ndarray,
     fading: np.ndarray,
     first: np.ndarray,
@@ -69,11 +75,12 @@ def _overlaps(
     for target in range(len(first)):
         left = max(doc_starts[target], first[target] - len(fading) + 1)
         right = min(doc_ends[target], last[target] + len(fading))
-        own, total = rows[last[target]], 1e-9
+        own, total = rows[last[target]], _UNSEEN_CONTEXT
         for at in range(left, right):
             distance = max(first[target] - at, at - last[target], 0)
             # Without a branch, since no predictor could learn it.
             weight = idf[rows[at]] * fading[distance] * ((rows[at] >= 0) & (rows[at] != own))
+            weight *= 1.0 if sentences[at] == sentences[first[target]] else _OTHER_SENTENCES
             bag[rows[at]] += weight
             total += weight
         while pair < len(targets) and targets[pair] == target:
