@@ -65,6 +65,8 @@ def _lemmas(mentions: Sequence[Mention], analyser: Analyser) -> dict[str, str]:
     for name in sorted(labels, key=lambda name: (name not in named, len(name), name)):
         bases = [base for base in _bases(name, analyser) if base in labels and base != name]
         bases = [base for base in bases if is_a_form(name, base) and name not in defined]
+        # Spellings that tagging cannot tell apart are one word.
+        bases += ({normalise(name, analyser.lang)} & labels.keys()) - {name}
         plain = normalise(name, "en")
         if not analyser.morphology and name not in named:
             # With no dictionary, a form joins a word that has its stem and shares a label.
