@@ -61,8 +61,8 @@ class Perceptron(ExpertLearner):
         right = np.broadcast_to(right, (len(self.mixes(problem)), self.max_epochs))
         # A tie goes to the first mix, and then to the most epochs, whose mean is the steadiest.
         mix, fewer = np.unravel_index(right[:, ::-1].argmax(), right.shape)
-        by_epoch = self.components(problem, matrix, np.arange(len(labels)))
-        parts = next(islice(by_epoch, self.max_epochs - 1 - int(fewer), None))
+        final = self.components(problem, matrix, np.arange(len(labels)))
+        parts = next(islice(final, self.max_epochs - 1 - int(fewer), None))
         primal = np.tensordot(self.mixes(problem)[mix], np.array(parts), 1)
         return Solution(np.zeros(labels.shape[1]), primal=primal)
 

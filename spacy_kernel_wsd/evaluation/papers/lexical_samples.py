@@ -74,7 +74,7 @@ def run_sample(
         # One kernel is a quarter the size of a sum of four, so the config's C may not suit it.
         parts = task.with_best_C(parts, Setup.load("tuned").recipe)
     systems: dict[Hashable, System] = {}
-    systems |= composites | parts | further
+    systems.update((composites | parts | further).items())
     # Folds already average over different samples.
     draws = range(_DRAWS if len(task.splits) == 1 else 1)
     systems |= {

@@ -21,15 +21,16 @@ Figures are fine-grained F1 in per cent, with those of Giuliano, Gliozzo and Str
 parentheses. A difference has its 95% paired bootstrap interval in brackets. The systems are those
 of `configs/papers/`; `docs/papers.md` says where they depart from the papers."""
 _NOT_COMPARABLE = (
-    "† Not comparable with the paper: other data, with no tags, and stems for lemmas. The Senseval-3 parts are "
-    "scored by five-fold cross-validation, with a domain model from all of their texts."
+    "† Not comparable with the paper: other data, with no tags, and stems for lemmas. The "
+    "Senseval-3 parts are scored in five folds, with a domain model from all of their texts."
 )
 _ALL_WORDS = "senseval3-en-aw/english-all-words.xml", "raganato/ALL.data.xml"
 
 
 def write_report(folder: Path) -> None:
     """Write `report.md` and `curves.png`."""
-    samples, sections, bnc = [], [], None
+    sections: list[str] = []
+    samples, bnc = [], None
     english = Setup.load("k_wsd_domain")
     absent = {"Senseval-3 English": english.missing}
     if not english.missing:

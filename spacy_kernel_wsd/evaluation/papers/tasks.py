@@ -148,7 +148,8 @@ class Task:
         return self._answers(senses, self.splits[0][1])
 
     def most_frequent_senses(self) -> Answers:
-        inventory, answers = self.examples.inventory, {}
+        inventory = self.examples.inventory
+        answers: Answers = {}
         for train, test in self.splits:
             counts = np.bincount(self.examples.take(train).labels.values, minlength=len(inventory))
             commonest = np.lexsort((-counts, inventory.sense_words))[inventory.word_starts[:-1]]
@@ -176,7 +177,7 @@ def svm_of(recipe: Recipe, kind: type[Machine]) -> Machine:
     svm, *others = recipe.learners.values()
     if others or not isinstance(svm, kind):
         raise ConfigError(
-            f"For the first paper's tables, this config needs a {kind.__name__} as its one learner. "
+            f"For the first paper's tables, the config's one learner must be a {kind.__name__}. "
             "Run other learners with `kernel-wsd train --config` and `kernel-wsd evaluate`."
         )
     return svm
