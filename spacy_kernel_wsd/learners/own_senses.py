@@ -20,6 +20,8 @@ from ..errors import DataError
 from ..inventory.pos import PARTS_OF_SPEECH
 from ..inventory.table import WORDNET, Entry, Inventory, Synset, citation_form
 from ..inventory.wordnet import key_word
+from ..model import storage
+from ..model.built_in import built_in_folder
 from ..model.model import Model
 from .examples import gather_examples
 from .own_words import Mention, in_dictionary, name_words
@@ -136,9 +138,12 @@ def _inventory(
 ) -> Inventory:
     counts = Counter(dict.fromkeys(glosses, 0))
     counts.update(((each.lemma, each.pos), sense) for each in instances for sense in each.senses)
+    dictionaries = [layer.inventory for layer in base.layers] if base else []
+    if not base and any(key_word(sense)[1] for _, sense in counts):
+        dictionaries = [storage.load(built_in_folder("en"), "inventory")]
     entries, synsets = [], []
     for (word, sense), _ in counts.most_common():
-        beneath = (layer.inventory.senses(*word) for layer in (base.layers if base else ()))
+        beneath = (each.senses(*word) for each in dictionaries)
         known = (each.definition for senses in beneath for each in senses if each.key == sense)
         entries.append(Entry(*word, sense, len(synsets)))
         synsets.append(Synset(glosses.get((word, sense)) or next(known, None) or ""))
