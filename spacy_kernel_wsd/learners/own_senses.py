@@ -141,7 +141,8 @@ def _inventory(
     dictionaries = [layer.inventory for layer in base.layers] if base else []
     if not base and any(key_word(sense)[1] for _, sense in counts):
         dictionaries = [storage.load(built_in_folder("en"), "inventory")]
-    entries, synsets = [], []
+    entries: list[Entry] = []
+    synsets: list[Synset] = []
     for (word, sense), _ in counts.most_common():
         beneath = (each.senses(*word) for each in dictionaries)
         known = (each.definition for senses in beneath for each in senses if each.key == sense)

@@ -94,7 +94,8 @@ def _corrections(docs: Sequence[Doc], own: Examples, base: Model) -> Examples:
 def _with_kernels_of(base: Model, recipe: Recipe) -> Recipe:
     """The recipe, with the base's kernels and their resources under names that cannot clash."""
     bottom, prefix = base.layers[-1], "base "
-    kernels, resources = {}, {}
+    kernels: dict[str, Any] = {}
+    resources: dict[str, Any] = {}
     for name, kernel in bottom.kernels.items():
         if isinstance(kernel, FeatureKernel):
             settings = {each.name: getattr(kernel, each.name) for each in fields(kernel)}  # type: ignore[arg-type]

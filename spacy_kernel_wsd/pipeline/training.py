@@ -104,7 +104,7 @@ def _definitions(senses: File | Rows | None) -> list[Definition]:
 
 
 def _texts(examples: Any, key: File | None, bases: Bases) -> list[LabelledText]:
-    given = (
+    given: list[Any] = (
         [examples]
         if isinstance(examples, str | Path)
         else []
