@@ -70,6 +70,9 @@ def test_the_same_word_twice(nlp):
     [
         ("The plane took off.", "take_off", "took off"),
         ("He turned the offer down.", "turn_down", "turned down"),
+        ("They called the whole long meeting off.", "call_off", "called off"),
+        ("She picked the heavy box up.", "pick_up", "picked up"),
+        ("He put his coat on.", "put_on", "put on"),
         ("the interest rate", "interest_rate", "interest rate"),
         ("a well-known actor", "well-known", "well - known"),
         ("e-mail", "e-mail", "e - mail"),
@@ -90,6 +93,10 @@ def test_words_that_only_look_like_a_multiword(nlp):
 def test_auxiliaries_and_names(nlp):
     found = lemmas(nlp("Mr. Baker has left."))
     assert (found["Baker"], found["has"], found["left"]) == (None, None, "leave")
+    assert lemmas(nlp("The show was called off by its co-founder.")).items() >= {
+        ("was", None),
+        ("co", None),
+    }
     assert lemmas(nlp("She has two cats."))["has"] == "have"
 
 

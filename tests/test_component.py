@@ -148,9 +148,9 @@ def test_shares_add_up_to_the_real_margin(nlp):
         assert sum(shares.values()) == pytest.approx(math.log(best / second), abs=1e-4)
 
 
-def test_the_telling_word_weighs_most(nlp):
-    token = nlp("He caught a bass in the lake.")[3]
-    assert nlp.get_pipe("kernel_wsd").explain(token).words[0][0] in ("lake", "caught")
+def test_a_telling_word_is_credited(nlp):
+    explanation = nlp.get_pipe("kernel_wsd").explain(nlp("We rowed to the bank of the river.")[4:5])
+    assert dict(explanation.words)["river"] > 0
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from spacy_kernel_wsd.errors import DataError
 from spacy_kernel_wsd.model.opening import open_model
 
 
@@ -24,6 +25,8 @@ def test_is_a(inventory):
     dog, animal = inventory["dog%1:05:00::"], inventory["animal%1:03:00::"]
     assert all(map(dog.is_a, [dog, animal, "beast%1:03:00::", animal.synset_id]))
     assert not animal.is_a(dog) and not dog.is_a("plant%1:03:00::")
+    with pytest.raises(DataError, match="not a sense key"):
+        dog.is_a("animal")
 
 
 def test_senses_of_a_word(inventory):

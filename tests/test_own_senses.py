@@ -287,3 +287,15 @@ def test_train_reads_suggestions_once_they_are_labelled(tmp_path):
     assert (word.lemma, word.counts) == ("flurb", {"01": 3})
     again = ["suggest", str(tmp_path / "corpus.txt"), "--word", "flurb"]
     assert main([*again, "--output", str(tmp_path / "next.csv")]) == 1
+
+
+def test_a_correction_with_another_words_key_is_refused():
+    rows = [{"text": "A culture grew.", "word": "culture", "sense": "dog%1:05:00::"}]
+    with pytest.raises(DataError, match="sense of 'dog'"):
+        train(rows, base="en")
+
+
+def test_an_own_phrasal_verb_is_found_when_split():
+    nlp, _ = train(senses=[{"word": "turn down", "sense": "refuse"}])
+    assert [t.text for t in nlp("She turned the new job down.") if t._.sense] == ["turned", "down"]
+    assert not any(t._.sense for t in nlp("She turned and ran down the road."))

@@ -138,6 +138,7 @@ def test_a_users_own_kernel(folder, tmp_path):
     block = config["initialize"]["components"]["kernel_wsd"]
     block["kernels"] = {"mine": {"@wsd_kernels": "test.gaussian.v1", "width": 0.5}}
     block["learners"] = {"experts": {"@wsd_learners": "kernel_wsd.svm.v1", "keep_examples": True}}
+    block["discounts"] = {}
     config.to_disk(tmp_path / "mine.cfg", interpolate=False)
     output = run_config(folder, tmp_path / "output", tmp_path / "mine.cfg")
     assert evaluate(str(output), folder / "train.spacy")["sense_f"] == 1

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from ..errors import ConfigError, DataError
@@ -50,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         with whole(args.json) as draft:
             draft.write_text(json.dumps(results, indent=2) + "\n")
+    if results and not results["correct"]:
+        print("No answer is right. Do the data's labels belong to --model?", file=sys.stderr)
     if results:
         print(format_table(results))
     return 0

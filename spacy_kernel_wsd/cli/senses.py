@@ -7,7 +7,7 @@ from .options import add_model_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("word", metavar="WORD", help="a word or multiword, inflected or not")
+    parser.add_argument("word", metavar="WORD", help="a word, inflected or not, or a sense key")
     parser.add_argument("--pos", help="only this part of speech: NOUN, VERB, ADJ or ADV")
     add_model_option(parser)
 
@@ -22,6 +22,7 @@ def run(args: argparse.Namespace) -> int:
         inventory = layer.inventory
         lemmas = [args.word] if inventory.words(args.word) else [form, *model.analyser.bases(form)]
         senses = [sense for lemma in lemmas for sense in inventory.senses(lemma, args.pos)]
+        senses = [inventory[args.word]] if not senses and args.word in inventory else senses
         if senses:
             width = max(len(sense.key) for sense in senses)
             for sense in dict.fromkeys(senses):

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from spacy.strings import get_string_id
 
 from ..arrays import are_below, changes, require
-from ..inventory.pos import ANY, NOUN
+from ..inventory.pos import ANY, NOUN, VERB
 from .features import FeatureTable, Sparse, compile_templates
+from .grammar import encloses_object, is_grammatical
 from .lexicon import Lexicon, Readings
 from .places import compile_places, positions_at
 from .spellings import UPPER
@@ -30,29 +30,32 @@ _ATOMS, _TEMPLATES = compile_templates(
     word verb_tag after_tag""".split(",")
 )
 _AROUND = compile_places("-1", "+1", "+verb")
-_AUXILIARY, _PASSIVE_AUXILIARY = get_string_id("aux"), get_string_id("auxpass")
-_NEVER_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
 _CONTENT_WORDS = (PENN_CLASSES != ANY) & ~NAME_TAGS
 _COMMON_NOUNS = penn_mask("NN NNS")
+_PARTICIPLES = penn_mask("VBG VBN")
 _TRUST_IN_TAGS = 2.0
 _LIKELY = 0.5
 _POSSIBLE = 0.15
+_PHRASAL = 0.9
 _DOUBT = 0.05
 _CHUNK = 8192
 
 
 class Targets(NamedTuple):
-    """Expressions to tag. Each has one or more adjacent readings, whose weights sum to 1."""
+    """Expressions to tag. Each has one or more adjacent readings, whose weights sum to 1
+    or, for a multiword, to the chance that it is meant.
+    """
 
     contexts: Contexts
     expressions: np.ndarray
     weights: np.ndarray
 
     def take(self, kept: np.ndarray) -> "Targets":
-        """Keep some readings; their expressions keep their numbers."""
+        """Keep some readings; their expressions keep their numbers and total weights."""
         expressions, weights = self.expressions[kept], self.weights[kept]
-        totals = np.bincount(expressions, weights)
-        return Targets(self.contexts.take(kept), expressions, weights / totals[expressions])
+        before = np.bincount(self.expressions, self.weights)[expressions]
+        after = np.bincount(expressions, weights)[expressions]
+        return Targets(self.contexts.take(kept), expressions, weights * before / after)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +81,9 @@ class Finder:
         opening, closing = tokens.penn[spans.first], tokens.penn[spans.last]
         compound = _COMMON_NOUNS[opening] & _COMMON_NOUNS[closing] & (spans.last == spans.first + 1)
         content = np.where(spans.is_multiword, compound, _CONTENT_WORDS[opening])
+        # Before a participle, a verb is usually an auxiliary.
+        after = positions_at(tokens, spans.first, spans.last, _AROUND[1:2])[:, 0]
+        content &= ~_PARTICIPLES[tokens.penn[after]] | (after < 0) | (PENN_CLASSES[opening] != VERB)
         likely = totals > np.where(content, _POSSIBLE, _LIKELY)
         meant = _without_overlaps(spans, totals * likely, taken)
         pos = self.lexicon.word_pos[readings.words]
@@ -86,6 +92,7 @@ class Finder:
         # A doubtful part of speech is dropped, but the likely one keeps all its lemmas.
         classes = expressions * (ANY + 1) + pos
         kept = meant[expressions] & (np.bincount(classes, weights)[classes] >= _DOUBT)
+        weights *= np.where(spans.is_multiword, np.minimum(totals, 1), 1)[expressions]
         return Targets(Contexts(tokens, *readings[:4]), expressions, weights).take(kept)
 
     def weigh(self, tokens: Tokens) -> tuple[Readings, np.ndarray]:
@@ -134,26 +141,30 @@ class Finder:
         return Sparse.conjunctions(table.T, _TEMPLATES)
 
     def _chances(self, tokens: Tokens, readings: Readings) -> np.ndarray:
-        first = readings.first
         if self.weights is None:
-            pos = self.lexicon.word_pos[readings.words]
+            pos, first = self.lexicon.word_pos[readings.words], readings.first
             fits = (pos == ANY) | (pos == tokens.classes[first])
-            miscased = (self.casing[readings.words] == ABBREVIATION) & (
-                tokens.records["shape"][first] != UPPER
-            )
-            # Any match is a target; among rivals the tag, then the exact form, decides.
-            return np.where(fits, 8.0, 1.0) * np.where(readings.routes & 1, 2.0, 1.0) * ~miscased
-        logits = self.weights.sum(self.features(tokens, readings))[:, 0].astype(np.float64)
-        grammatical, deps = _NEVER_WORDS[tokens.penn[first]], tokens.deps[first]
-        grammatical |= (deps == _AUXILIARY) | (deps == _PASSIVE_AUXILIARY)
-        return (readings.is_multiword | ~grammatical) / (1 + np.exp(-logits))
+            needs_capitals = self.casing[readings.words] == ABBREVIATION
+            miscased = needs_capitals & (tokens.records["shape"][first] != UPPER)
+            # Any unbroken match is a target; among rivals the tag, then the exact form, decides.
+            chances = np.where(fits, 8.0, 1.0) * np.where(readings.routes & 1, 2.0, 1.0)
+            chances *= ~miscased & (readings.particle < 0)
+        else:
+            logits = self.weights.sum(self.features(tokens, readings))[:, 0].astype(np.float64)
+            possible = readings.is_multiword | ~is_grammatical(tokens, readings.first)
+            chances = possible / (1 + np.exp(-logits))
+        if len(split := (readings.particle >= 0).nonzero()[0]):
+            phrasal = split[encloses_object(tokens, readings.take(split))]
+            chances[phrasal] = np.maximum(chances[phrasal], _PHRASAL)
+        return chances
 
 
 def _without_overlaps(spans: Readings, chances: np.ndarray, taken: np.ndarray) -> np.ndarray:
     """Accept the spans that have a chance: multiwords, longest first, then the words left."""
     multiword = spans.is_multiword
     rivals = (multiword & (chances > 0)).nonzero()[0]
-    rivals = rivals[np.lexsort((-chances[rivals], (spans.first - spans.last)[rivals]))]
+    sizes = spans.last - spans.first + (spans.particle >= 0)
+    rivals = rivals[np.lexsort((-chances[rivals], -sizes[rivals]))]
     used = set(taken.nonzero()[0].tolist())
     winners = []
     columns = (column[rivals].tolist() for column in (spans.first, spans.last, spans.particle))

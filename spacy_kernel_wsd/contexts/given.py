@@ -55,6 +55,7 @@ def given_targets(
             choices[number] = choices[number] or fitting or found
     expressions = np.arange(len(flat)).repeat([len(words) for words in choices])
     words, weights = np.array([pair for words in choices for pair in words]).reshape(-1, 2).T
+    weights /= np.bincount(expressions, weights)[expressions]
     contexts = Contexts(tokens, words.astype(np.int32), *spans[:, expressions])
     return Targets(contexts, expressions, weights).take(contexts.first >= 0)
 

@@ -18,7 +18,7 @@ from .tags import penn_mask
 from .tokens import Tokens
 
 _PARTICLES = penn_mask("RP RB IN")
-_MAX_GAP = 5
+MAX_GAP = 5
 _FORM, _LEMMA, _BASES = 1, 2, 2
 
 
@@ -140,7 +140,7 @@ def _match(
                     pos = word_pos[words[entry]]
                     # A base counts only for its own part of speech, and only verbs split.
                     fitting = pos == ANY or how & (_FORM | _LEMMA | 1 << (_BASES + pos)) > 0
-                    if (parent < 0 and not fitting) or (split and pos != VERB):
+                    if (parent < 0 and not fitting) or (split and pos != VERB and pos != ANY):
                         continue
                     if count < len(found):
                         found[count, 0], found[count, 1] = words[entry], first
@@ -153,7 +153,7 @@ def _match(
                 hyphen = at + 1 < len(shapes) and shapes[at + 1] == HYPHEN
                 adjacent = at + 1 + hyphen
                 may_split = parent < 0 and classes[first] == VERB
-                for ahead in range(at + 1, min(at + 2 + _MAX_GAP, len(shapes))):
+                for ahead in range(at + 1, min(at + 2 + MAX_GAP, len(shapes))):
                     if sentences[ahead] != sentences[first]:
                         break
                     if ahead == adjacent:

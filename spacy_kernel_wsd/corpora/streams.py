@@ -101,7 +101,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.is_dir():
             if path != STDIN and not path.exists():
-                raise DataError.at(path, None, "no such file or folder.")
+                raise DataError.at(path, None, "no such file or folder. Check its name.")
             files.append(path)
             continue
         found = [

@@ -80,7 +80,7 @@ def find_header(
             if set(required) <= set(map(column_name, cells)):
                 return number, separator, cells
     first = next((line.strip()[:80] for line in lines if line.strip()), None)
-    problem = "is empty" if first is None else f"has no header; it begins with {first!r}"
+    problem = "is empty" if first is None else f"has no header that fits; it begins with {first!r}"
     wanted = " and ".join(f"`{name}`" for name in required)
     cure = f"Its first line must name the columns, among them {wanted}."
     raise DataError.at(path, None, f"{problem}. {cure}")

@@ -60,6 +60,12 @@ class Sense:
         """Whether `other` (a sense, a key or a synset id) is this meaning or one above it."""
         wanted = other if isinstance(other, str) else other.synset_id or other.key
         table = self.inventory
+        is_id = wanted[:8].isdecimal()
+        if isinstance(other, str) and self.synset_id and not is_id and other not in table:
+            raise DataError(
+                f"{other!r} is not a sense key or a synset id. "
+                "Choose a sense from wsd.inventory.senses(word)."
+            )
         seen, pending = set(), [self._synset]
         while pending:
             synset = pending.pop()

@@ -1,5 +1,6 @@
 """Train a user's own senses, alone or on top of a base model."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
 from itertools import count
@@ -8,8 +9,11 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc
 
 from ..contexts.analyser import Analyser
+from ..contexts.finder import Finder
 from ..corpora.dictionaries import Definition
 from ..corpora.docs import instances_of
+from ..corpora.files import refuse
+from ..corpora.labelled import Instance
 from ..errors import ConfigError
 from ..kernels.base import FeatureKernel
 from ..kernels.contextual import Contextual
@@ -25,6 +29,8 @@ from .training import Recipe, equip, train
 # What a base's kernels weigh together, as a share of the recipe's own.
 _ENCODER_SHARE = 1.0
 _OTHER_SHARE = 0.2
+
+log = logging.getLogger(__name__)
 
 
 class Lesson(NamedTuple):
@@ -58,6 +64,9 @@ def train_own(
     layers, lessons = base.layers, []
     if len(own.inventory):
         model, held_out = train(material, recipe, texts)
+        for lemma in own.inventory.lemmas:
+            if any(layer.inventory.words(lemma) for layer in layers[:-1]):
+                log.warning("%r loses its senses in the base. To keep them, add their rows.", lemma)
         layers.insert(0, model)
         lessons.append(Lesson(own, held_out))
         keyed = replace(keyed, kernels=model.kernels, resources=model.resources)
@@ -88,7 +97,23 @@ def _corrections(docs: Sequence[Doc], own: Examples, base: Model) -> Examples:
         for doc in docs
     ]
     inventory = base.layers[-1].inventory
-    return gather_examples(own.contexts.tokens, instances, inventory, own.analyser, len(docs))
+    keyed = gather_examples(own.contexts.tokens, instances, inventory, own.analyser, len(docs))
+    _check_words(keyed, [each for in_doc in instances for each in in_doc], base.layers[-1].finder)
+    return keyed
+
+
+def _check_words(examples: Examples, instances: Sequence[Instance], finder: Finder) -> None:
+    """Refuse a key of some other word than the one that its example marks."""
+    contexts, problems = examples.contexts, []
+    for word, first, number in zip(contexts.words, contexts.first, examples.instances, strict=True):
+        each, lemma = instances[number], examples.inventory.lemmas[word]
+        spelled = finder.lexicon.match(contexts.tokens, int(first), int(first) + 1).words
+        if each.lemma != lemma and word not in spelled:
+            problems.append(
+                f"{each.place or each.id}: {each.senses[0]!r} is a sense of {lemma!r}, not of the "
+                "word marked. List that word's keys with: kernel-wsd senses WORD"
+            )
+    refuse(problems)
 
 
 def _with_kernels_of(base: Model, recipe: Recipe) -> Recipe:
@@ -117,8 +142,8 @@ def _with_kernels_of(base: Model, recipe: Recipe) -> Recipe:
             weights = learner.kernels or dict.fromkeys(recipe.kernels, 1.0)
             added = {each: share * sum(weights.values()) for each, share in shares.items()}
             learners[name] = replace(learner, kernels=weights | added)
-    parts = recipe.kernels | kernels, learners, recipe.resources | resources
-    return Recipe(*parts, recipe.folds, recipe.rounds)
+    kernels, resources = recipe.kernels | kernels, recipe.resources | resources
+    return replace(recipe, kernels=kernels, learners=learners, resources=resources)
 
 
 class _Given(NamedTuple):

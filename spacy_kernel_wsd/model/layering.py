@@ -53,7 +53,7 @@ def find_targets(
             taken[covered(targets.contexts)[1]] = True
         if selection != Selection():
             allowed = selection.allows(layer, targets.contexts)
-            likely = np.bincount(targets.expressions, targets.weights * allowed) >= 0.5
+            likely = np.bincount(targets.expressions, targets.weights * (allowed - 0.5)) >= 0
             targets = targets.take(allowed & likely[targets.expressions])
         yield layer, targets
 

@@ -37,7 +37,7 @@ def model_folder(path: Path) -> Path:
     if not found:
         raise ModelError(
             f"There is no model in {path}. Give {', '.join(BUILT_IN)}, or a folder written by "
-            "`kernel-wsd train` or `spacy train`."
+            "`kernel-wsd train` or `spacy train`. A spaCy pipeline goes in --pipeline."
         )
     return found[0].parent
 

@@ -8,7 +8,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 
 from ..errors import ModelError
@@ -116,8 +116,10 @@ class KernelWsd(Pipe):
             self._tag(batch)
             yield from batch
 
-    def explain(self, token: Token) -> Explanation:
-        """Why a sense won, or why there is none."""
+    def explain(self, token: Token | Span) -> Explanation:
+        """Why a sense won, or why there is none. A span stands for its first token."""
+        token = token[0] if isinstance(token, Span) else token
+        check_setting(isinstance(token, Token), "explain takes a token, such as doc[2]", token)
         return explain(self.sense_model, token, self.settings.selection, self.settings.min_score)
 
     def describe(self, expression: attributes.Expression, key: str) -> Sense:

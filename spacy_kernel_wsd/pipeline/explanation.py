@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from spacy.tokens import Token
 
-from ..contexts.finder import Targets
+from ..contexts.finder import ABBREVIATION, Targets
 from ..contexts.spellings import NUMBER, SYMBOL
 from ..contexts.tags import PENN_NAMES
 from ..contexts.targets import Contexts
@@ -45,7 +45,7 @@ class Explanation:
                 for sense, probability in self.candidates
             ]
         if self.shares:
-            lines += ["", f"Margin over {self.candidates[1][0].key}: {self.margin:.2f}"]
+            lines += ["", f"Margin of {self.margin:.2f} over {self.candidates[1][0].key}"]
             lines += [f"  {share:+6.2f}  {name}" for name, share in self.shares.items()]
         if self.words:
             lines += [
@@ -70,7 +70,7 @@ def explain(model: Model, token: Token, selection: Selection, min_score: float) 
     predictions = layer.predict(targets)
     candidates = [(Sense(layer.inventory, row), p) for row, p in predictions.ranked(10**6)[0]]
     positions = np.unique(covered(targets.contexts)[1])
-    text = " ".join(tokens.spellings[each] for each in positions)
+    text = "".join(tokens.spellings[at] + " " * int(tokens.spaces[at]) for at in positions).strip()
     explanation = Explanation(text, candidates[0][0].key, candidates=candidates)
     if candidates[0][1] < min_score:
         reason = f"its best has probability {candidates[0][1]:.2f}, below min_score={min_score}"
@@ -106,11 +106,17 @@ def _reason(model: Model, tokens: Tokens, position: int) -> str:
     readings = (
         layer.finder.lexicon.match(tokens, position, position + 1) for layer in model.layers
     )
-    known = any((~each.is_multiword).any() for each in readings)
+    casings = [
+        layer.finder.casing[word]
+        for layer, each in zip(model.layers, readings, strict=True)
+        for word in each.words[~each.is_multiword]
+    ]
+    if ABBREVIATION in casings:
+        return "the model knows this word only in capitals"
     tag = [*PENN_NAMES, ""][tokens.penn[position]]
     if tag and tokens.classes[position] == ANY and tag not in ("CD", "FW", "UH", "XX"):
         return f"it is a function word here (tag {tag})"
-    if not known:
+    if not casings:
         return "the word is not in the inventory"
     if tag.startswith("NNP"):
         return "it is a name here"

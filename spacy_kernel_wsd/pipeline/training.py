@@ -59,6 +59,9 @@ def train(
     """
     if examples is None and senses is None:
         raise ConfigError("There is nothing to learn from. Give examples, a senses file, or both.")
+    for name, value in (("unlabeled", unlabeled), ("pipeline", pipeline), ("base", base)):
+        if not isinstance(value, str | Path | None):
+            raise ConfigError(f"`{name}` is a name or a path, not a {type(value).__name__}.")
     if output is not None:
         _check_output(Path(output), overwrite)
     if unlabeled is not None:
@@ -104,13 +107,8 @@ def _definitions(senses: File | Rows | None) -> list[Definition]:
 
 
 def _texts(examples: Any, key: File | None, bases: Bases) -> list[LabelledText]:
-    given: list[Any] = (
-        [examples]
-        if isinstance(examples, str | Path)
-        else []
-        if examples is None
-        else list(examples)
-    )
+    is_one = isinstance(examples, str | Path | Mapping)
+    given = [examples] if is_one else [] if examples is None else list(examples)
     are_files = all(isinstance(each, str | Path) for each in given)
     if key is not None and not (are_files and len(given) == 1):
         raise ConfigError("A key belongs to one file of examples. Give exactly one.")
