@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import are_below, changes, require
-from ..inventory.pos import ANY, NOUN, VERB
+from ..arrays import are_below, require
+from ..inventory.pos import ANY, NOUN
+from .choosing import choose
 from .features import FeatureTable, Sparse, compile_templates
 from .grammar import encloses_object, is_grammatical
 from .lexicon import Lexicon, Readings
 from .places import compile_places, positions_at
 from .spellings import UPPER
-from .tags import NAME_TAGS, PENN_CLASSES, penn_mask
 from .targets import Contexts
 from .tokens import Tokens
 
@@ -30,14 +30,7 @@ _ATOMS, _TEMPLATES = compile_templates(
     word verb_tag after_tag""".split(",")
 )
 _AROUND = compile_places("-1", "+1", "+verb")
-_CONTENT_WORDS = (PENN_CLASSES != ANY) & ~NAME_TAGS
-_COMMON_NOUNS = penn_mask("NN NNS")
-_PARTICIPLES = penn_mask("VBG VBN")
-_TRUST_IN_TAGS = 2.0
-_LIKELY = 0.5
-_POSSIBLE = 0.15
 _PHRASAL = 0.9
-_DOUBT = 0.05
 _CHUNK = 8192
 
 
@@ -73,27 +66,9 @@ class Finder:
     def find(self, tokens: Tokens, taken: np.ndarray) -> Targets:
         """The expressions that are meant, leaving alone the tokens that are `taken`."""
         readings, chances = self.weigh(tokens)
-        opens = changes(readings.first, readings.last, readings.particle)
-        expressions, leaders = opens.cumsum() - 1, opens.nonzero()[0]
-        totals = np.bincount(expressions, chances)
-        spans = readings.take(leaders)
-        # A content word or a compound noun is tagged on a slight chance; all else must be likely.
-        opening, closing = tokens.penn[spans.first], tokens.penn[spans.last]
-        compound = _COMMON_NOUNS[opening] & _COMMON_NOUNS[closing] & (spans.last == spans.first + 1)
-        content = np.where(spans.is_multiword, compound, _CONTENT_WORDS[opening])
-        # Before a participle, a verb is usually an auxiliary.
-        after = positions_at(tokens, spans.first, spans.last, _AROUND[1:2])[:, 0]
-        content &= ~_PARTICIPLES[tokens.penn[after]] | (after < 0) | (PENN_CLASSES[opening] != VERB)
-        likely = totals > np.where(content, _POSSIBLE, _LIKELY)
-        meant = _without_overlaps(spans, totals * likely, taken)
         pos = self.lexicon.word_pos[readings.words]
-        weights = chances * np.where(pos == tokens.classes[readings.first], _TRUST_IN_TAGS, 1)
-        weights /= np.maximum(np.bincount(expressions, weights), 1e-30)[expressions]
-        # A doubtful part of speech is dropped, but the likely one keeps all its lemmas.
-        classes = expressions * (ANY + 1) + pos
-        kept = meant[expressions] & (np.bincount(classes, weights)[classes] >= _DOUBT)
-        weights *= np.where(spans.is_multiword, np.minimum(totals, 1), 1)[expressions]
-        return Targets(Contexts(tokens, *readings[:4]), expressions, weights).take(kept)
+        kept, expressions, weights = choose(tokens, readings, pos, chances, taken)
+        return Targets(Contexts(tokens, *readings[:4]).take(kept), expressions, weights)
 
     def weigh(self, tokens: Tokens) -> tuple[Readings, np.ndarray]:
         """All the readings, and the probability that each is meant."""
@@ -157,24 +132,3 @@ class Finder:
             phrasal = split[encloses_object(tokens, readings.take(split))]
             chances[phrasal] = np.maximum(chances[phrasal], _PHRASAL)
         return chances
-
-
-def _without_overlaps(spans: Readings, chances: np.ndarray, taken: np.ndarray) -> np.ndarray:
-    """Accept the spans that have a chance: multiwords, longest first, then the words left."""
-    multiword = spans.is_multiword
-    rivals = (multiword & (chances > 0)).nonzero()[0]
-    sizes = spans.last - spans.first + (spans.particle >= 0)
-    rivals = rivals[np.lexsort((-chances[rivals], -sizes[rivals]))]
-    used = set(taken.nonzero()[0].tolist())
-    winners = []
-    columns = (column[rivals].tolist() for column in (spans.first, spans.last, spans.particle))
-    for row, first, last, particle in zip(rivals.tolist(), *columns, strict=True):
-        covered = {*range(first, last + 1), last if particle < 0 else particle}
-        if used.isdisjoint(covered):
-            used |= covered
-            winners.append(row)
-    free = np.ones(len(taken), bool)
-    free[list(used)] = False
-    meant = ~multiword & (chances > 0) & free[spans.first]
-    meant[winners] = True
-    return meant

@@ -22,6 +22,8 @@ def is_grammatical(tokens: Tokens, positions: np.ndarray) -> np.ndarray:
     deps = tokens.deps[positions]
     found = _FUNCTION_WORDS[tokens.penn[positions]]
     found |= (deps == _AUXILIARY) | (deps == _PASSIVE_AUXILIARY)
+    if HYPHEN not in tokens.shapes_present:
+        return found
     short = (tokens.records["length"][positions] <= _LONGEST_AFFIX).nonzero()[0]
     around = positions_at(tokens, positions[short], positions[short], _BESIDE)
     hyphenated = ((tokens.shapes[around] == HYPHEN) & (around >= 0)).any(axis=1)

@@ -56,6 +56,10 @@ class Tokens:
         return np.concatenate([self.symbols[:-1, :2], self.records["bases"]], axis=1)
 
     @cached_property
+    def shapes_present(self) -> frozenset[int]:
+        return frozenset(np.bincount(self.shapes).nonzero()[0].tolist())
+
+    @cached_property
     def symbols(self) -> np.ndarray:
         """A column for each of `LAYERS`, and a last row of zeros for position -1."""
         table = np.zeros((len(self) + 1, len(LAYERS)), np.uint64)

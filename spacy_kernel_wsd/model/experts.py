@@ -145,7 +145,8 @@ class Experts:
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         terms = {"bias": self.bias[batch.pairs[1]]}
         for block in self.weights:
-            terms[block.kernel] = terms.get(block.kernel, 0) + block.score(batch)
+            score = block.score(batch)
+            terms[block.kernel] = terms[block.kernel] + score if block.kernel in terms else score
         return terms
 
     def check(self, inventory: Inventory, kernels: Mapping[str, Kernel]) -> None:

@@ -1,0 +1,85 @@
+"""From the chances of all the readings to the expressions that get a sense."""
+
+import numpy as np
+
+from ..compiled import compiled
+from ..inventory.pos import ANY, VERB
+from .lexicon import Readings
+from .tags import NAME_TAGS, PENN_CLASSES, penn_mask
+from .tokens import Tokens
+
+_CONTENT_WORDS = (PENN_CLASSES != ANY) & ~NAME_TAGS
+_COMMON_NOUNS = penn_mask("NN NNS")
+_PARTICIPLES = penn_mask("VBG VBN")
+_POSSIBLE, _LIKELY = 0.15, 0.5
+"""The chance that a content word or a compound noun needs, and that anything else does."""
+_TRUST_IN_TAGS = 2.0
+_DOUBT = 0.05
+"""A part of speech with a smaller share is dropped. A likely one keeps all its lemmas."""
+
+
+def choose(
+    tokens: Tokens, readings: Readings, pos: np.ndarray, chances: np.ndarray, taken: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows of the readings to keep, their expressions, and their weights in those."""
+    _, first, last, particle, _ = readings
+    text = tokens.penn, tokens.classes, tokens.sentences
+    leaders, totals, weights = _weigh(first, last, particle, pos, chances, *text)
+    sizes = last - first + (particle >= 0)
+    free, meant = ~taken, np.zeros(len(first), bool)
+    # Multiwords claim their tokens first: the longest, then the likeliest.
+    rivals = (totals * sizes).nonzero()[0].tolist()
+    for row in sorted(rivals, key=lambda row: (-sizes[row], -totals[row])):
+        run, end = slice(first[row], last[row] + 1), max(last[row], particle[row])
+        if free[end] and free[run].all():
+            free[run], free[end], meant[row] = False, False, True
+    meant |= (totals > 0) & (sizes == 0) & free[first]
+    kept = (meant[leaders] * weights).nonzero()[0]
+    return kept, leaders[kept], weights[kept]
+
+
+@compiled
+def _weigh(
+    first: np.ndarray,
+    last: np.ndarray,
+    particle: np.ndarray,
+    pos: np.ndarray,
+    chances: np.ndarray,
+    penn: np.ndarray,
+    classes: np.ndarray,
+    sentences: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each reading: the first one of the same tokens; on that one, their total chance if it
+    is enough, else 0; and its weight among them."""
+    leaders = np.empty(len(first), np.int64)
+    totals, weights = np.empty(len(first)), np.empty(len(first))
+    start = 0
+    while start < len(first):
+        opening, closing, end = first[start], last[start], start
+        total = trusted = 0.0
+        while end < len(first) and first[end] == opening and last[end] == closing:
+            if particle[end] != particle[start]:
+                break
+            trust = _TRUST_IN_TAGS if pos[end] == classes[opening] else 1.0
+            leaders[end], totals[end], weights[end] = start, 0.0, chances[end] * trust
+            total, trusted, end = total + chances[end], trusted + weights[end], end + 1
+
+        multiword = closing > opening or particle[start] >= 0
+        nouns = _COMMON_NOUNS[penn[opening]] and _COMMON_NOUNS[penn[closing]]
+        content = nouns and closing == opening + 1 if multiword else _CONTENT_WORDS[penn[opening]]
+        if closing + 1 < len(penn) and sentences[closing + 1] == sentences[closing]:
+            # Before a participle, a verb is usually an auxiliary.
+            content &= classes[opening] != VERB or not _PARTICIPLES[penn[closing + 1]]
+        totals[start] = total if total > (_POSSIBLE if content else _LIKELY) else 0.0
+
+        kept = 1e-30
+        for row in range(start, end):
+            share = 0.0
+            for other in range(start, end):
+                share += weights[other] * (pos[other] == pos[row])
+            weights[row] *= share >= _DOUBT * trusted
+            kept += weights[row]
+        for row in range(start, end):
+            weights[row] *= (min(total, 1.0) if multiword else 1.0) / kept
+        start = end
+    return leaders, totals, weights
