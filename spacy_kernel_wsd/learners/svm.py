@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.svm import LinearSVC, _libsvm
+from sklearn import config_context
+from sklearn.svm import SVC, LinearSVC
 
 from ..inventory.table import Inventory
 from ..kernels.base import check_setting
@@ -56,14 +57,13 @@ class Svm(ExpertLearner):
 
 def solve_svm(gram: np.ndarray, labels: np.ndarray, C: float) -> Solution:
     bias, dual = _default_bias(labels), np.zeros(labels.shape)
-    # This is the call that SVC makes. On problems so small, SVC's checks take five times as long.
-    _libsvm.set_verbosity_wrap(0)
     gram = np.ascontiguousarray(gram, np.float64)
-    for sense in _contested(labels):
-        classes = labels[:, sense].astype(np.float64)
-        support, _, _, weights, offset, *_ = _libsvm.fit(gram, classes, kernel="precomputed", C=C)
-        # LIBSVM's scores are positive for the first class, which is the rest.
-        dual[support, sense], bias[sense] = -weights[0], -offset[0]
+    # On problems so small, scikit-learn's checks take longer than the solving.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        for sense in _contested(labels):
+            machine = SVC(C=C, kernel="precomputed").fit(gram, labels[:, sense])
+            dual[machine.support_, sense] = machine.dual_coef_[0]
+            bias[sense] = machine.intercept_[0]
     return Solution(bias, dual)
 
 

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from spacy.tokens import Doc
 
-from ...arrays import Ragged
+from ...arrays import Ragged, changes
 from ...contexts.given import given_targets
-from ...contexts.lexicon import changes
 from ...contexts.targets import Contexts
 from ...corpora.docs import instances_of
 from ...corpora.labelled import Instance
