@@ -30,11 +30,11 @@ from spacy_kernel_wsd.corpora.formats import read_labelled
 PIPELINE = "en_core_web_sm"
 LESK_POS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 START = """
-import spacy
+import time, spacy
 nlp = spacy.load("en_core_web_sm")
 {}
 nlp("The committee will table the motion on Monday.")
-print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
+print(time.time(), next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
 """
 PYWSD = """
 import json, sys, time
@@ -78,20 +78,35 @@ def on_articles(docs, cost):
     budget, texts = cost * count(docs), [doc.text for doc in docs]
     nlp = fresh_pipeline()
     wsd, copies = nlp.get_pipe("kernel_wsd"), [doc.copy() for doc in docs]
-    share("Tagged articles, `pipe`, words new to the cache", timed(lambda: list(wsd.pipe(copies))), budget)
+    share(
+        "Tagged articles, `pipe`, words new to the cache",
+        timed(lambda: list(wsd.pipe(copies))),
+        budget,
+    )
     copies = [doc.copy() for doc in docs]
     share("Tagged articles, one call each", timed(lambda: list(map(wsd, copies))), budget)
     nlp = fresh_pipeline()
-    share("Raw articles in `blank:en`, tokenising included", timed(lambda: list(nlp.pipe(texts))), budget)
+    share(
+        "Raw articles in `blank:en`, tokenising included",
+        timed(lambda: list(nlp.pipe(texts))),
+        budget,
+    )
     tokens = [token for doc in copies for token in doc]
     share("Reading `sense` on every token", timed(lambda: [t._.sense for t in tokens]), budget)
     definitions = (token._.sense_info.definition for token in tokens if token._.sense)
     share("Reading `sense_info.definition` too", timed(lambda: list(definitions)), budget)
-    share("Saving the docs in a `DocBin`", timed(lambda: DocBin(docs=copies, store_user_data=True).to_bytes()), budget)
+    share(
+        "Saving the docs in a `DocBin`",
+        timed(lambda: DocBin(docs=copies, store_user_data=True).to_bytes()),
+        budget,
+    )
     with tempfile.TemporaryDirectory() as folder:
         saving, loading = timed(lambda: nlp.to_disk(folder)), timed(lambda: spacy.load(folder))
     unit = timed(lambda: spacy.load(PIPELINE))
-    report(f"Saving / loading the pipeline, against loading `{PIPELINE}`", f"{saving / unit:.1f}× / {loading / unit:.1f}×")
+    report(
+        f"Saving / loading the pipeline, against loading `{PIPELINE}`",
+        f"{saving / unit:.1f}× / {loading / unit:.1f}×",
+    )
 
 
 def on_sentences(reference, sentences):
@@ -100,7 +115,11 @@ def on_sentences(reference, sentences):
     wsd = nlp.get_pipe("kernel_wsd")
     share("Tagged sentences, one call each", timed(lambda: list(map(wsd, docs))), budget)
     nlp = fresh_pipeline()
-    share("Raw sentences in `blank:en`, one call each", timed(lambda: list(map(nlp, sentences))), budget)
+    share(
+        "Raw sentences in `blank:en`, one call each",
+        timed(lambda: list(map(nlp, sentences))),
+        budget,
+    )
 
 
 def peers(docs, cost, assets, pywsd):
@@ -122,13 +141,21 @@ def peers(docs, cost, assets, pywsd):
         nltk.data.path.insert(0, folder)
         lesk(["a"], "start")
         for cache in ("cold", "warm"):
-            share(f"NLTK's Lesk, cache {cache}", timed(lambda: [lesk(*call) for call in calls]), budget)
+            share(
+                f"NLTK's Lesk, cache {cache}",
+                timed(lambda: [lesk(*call) for call in calls]),
+                budget,
+            )
         if pywsd:
             (corpora / "stopwords").mkdir()
-            (corpora / "stopwords/english").write_text("\n".join(spacy.blank("en").Defaults.stop_words))
+            (corpora / "stopwords/english").write_text(
+                "\n".join(spacy.blank("en").Defaults.stop_words)
+            )
             tagged = [[(t.text, t.tag_) for t in each if not t.is_space] for each in sentences]
             env = os.environ | {"NLTK_DATA": folder}
-            output = subprocess.check_output([pywsd, "-c", PYWSD], input=json.dumps(tagged), env=env, text=True)
+            output = subprocess.check_output(
+                [pywsd, "-c", PYWSD], input=json.dumps(tagged), env=env, text=True
+            )
             share("pywsd, on ready tokens and tags", float(output.split()[-1]), budget)
 
 
@@ -140,7 +167,10 @@ def in_parallel(articles):
         halves = articles[::2], articles[1::2]
         threads = timed(lambda: list(pool.map(lambda half: sum(1 for _ in nlp.pipe(half)), halves)))
     processes = timed(lambda: sum(1 for _ in nlp.pipe(articles, n_process=2, batch_size=32)))
-    report("Throughput in `blank:en` with two threads / `n_process=2`", f"{alone / threads:.2f}× / {alone / processes:.2f}×")
+    report(
+        "Throughput in `blank:en` with two threads / `n_process=2`",
+        f"{alone / threads:.2f}× / {alone / processes:.2f}×",
+    )
 
 
 def at_length(docs, articles, cost, stream):
@@ -148,7 +178,9 @@ def at_length(docs, articles, cost, stream):
     wsd = nlp.get_pipe("kernel_wsd")
     list(wsd.pipe(doc.copy() for doc in docs))
     for size in (100_000, 1_000_000):
-        book = Doc.from_docs(list(islice(cycle(docs), size * len(docs) // count(docs))), exclude=["tensor"])
+        book = Doc.from_docs(
+            list(islice(cycle(docs), size * len(docs) // count(docs))), exclude=["tensor"]
+        )
         costs.append(timed(lambda book=book: wsd(book)) / len(book))
     share("One tagged document of a million tokens", costs[1], cost)
     report("Its cost a token, against that at 100,000", f"{costs[1] / costs[0]:.2f}×")
@@ -160,20 +192,26 @@ def at_length(docs, articles, cost, stream):
             sizes[10 * seen // stream] = resident_megabytes()
         if seen >= stream:
             break
-    report(f"Memory growth over the last 90% of a stream of {stream:,} tokens", f"{sizes[10] - sizes[1]:+.0f} MB")
+    report(
+        f"Memory growth over the last 90% of a stream of {stream:,} tokens",
+        f"{sizes[10] - sizes[1]:+.0f} MB",
+    )
 
 
 def start_up():
     def run(line, env=os.environ):
-        command, start = [sys.executable, "-c", START.format(line)], time.perf_counter()
-        kilobytes = int(subprocess.check_output(command, env=env))
-        return time.perf_counter() - start, kilobytes / 1024
+        command, start = [sys.executable, "-c", START.format(line)], time.time()
+        end, kilobytes = map(float, subprocess.check_output(command, env=env).split())
+        return end - start, kilobytes / 1024
 
     adding = 'nlp.add_pipe("kernel_wsd")'
     alone, ours = map(min, zip(*((run(""), run(adding)) for _ in range(5)), strict=True))
     with tempfile.TemporaryDirectory() as folder:
         first = run(adding, os.environ | {"NUMBA_CACHE_DIR": folder})
-    report(f"Process start to the first sentence, against `{PIPELINE}` alone", f"{ours[0] / alone[0]:.2f}×")
+    report(
+        f"Process start to the first sentence, against `{PIPELINE}` alone",
+        f"{ours[0] / alone[0]:.2f}×",
+    )
     report("Memory added", f"{ours[1] - alone[1]:.0f} MB")
     report("Added by compiling, on the very first run", f"{first[0] - ours[0]:.1f} s")
 

@@ -135,7 +135,9 @@ def test_any_text(nlp, pieces, joint):
             assert {other._.sense for other in token._.sense_tokens} == {token._.sense}
     for token in doc[:3]:
         explanation = wsd.explain(token)
-        assert explanation.sense == token._.sense and bool(explanation.reason) != bool(token._.sense)
+        assert explanation.sense == token._.sense and bool(explanation.reason) != bool(
+            token._.sense
+        )
 
 
 def test_shares_add_up_to_the_real_margin(nlp):

@@ -103,7 +103,9 @@ def test_evaluate_command(trained, tmp_path, capsys):
     )
     clues = {"a": "nest and eggs", "b": "steel and cargo", "c": "cable and beam"}
     texts = [words.format(*row) for row in clues.items()]
-    body = "".join(f'<text id="{n}"><sentence>{text}</sentence></text>' for n, text in enumerate(texts))
+    body = "".join(
+        f'<text id="{n}"><sentence>{text}</sentence></text>' for n, text in enumerate(texts)
+    )
     data, key, scores, answers = (tmp_path / name for name in ("d.xml", "k", "s.json", "a.txt"))
     data.write_text(f"<corpus>{body}</corpus>")
     key.write_text(f"a {BIRD}\nb {BIRD} {MACHINE}\nc crane%1:01:02::\n")
