@@ -39,10 +39,11 @@ print(time.time(), next(line for line in open("/proc/self/status") if "VmHWM" in
 PYWSD = """
 import json, sys, time
 import nltk
-# pywsd's tagger and tokenizer need downloads, so it is handed ready tokens and tags.
+# pywsd's tagger and sentence splitter need downloads, so it is handed sentences and tags.
 sentences = json.load(sys.stdin)
 tags = {token: tag for sentence in sentences for token, tag in sentence}
-nltk.word_tokenize, nltk.pos_tag = str.split, lambda words: [(w, tags.get(w, "NN")) for w in words]
+nltk.sent_tokenize = lambda text, language: [text]
+nltk.pos_tag = lambda words: [(word, tags.get(word, "NN")) for word in words]
 from pywsd import disambiguate
 start = time.perf_counter()
 for sentence in sentences:
@@ -156,7 +157,7 @@ def peers(docs, cost, assets, pywsd):
             output = subprocess.check_output(
                 [pywsd, "-c", PYWSD], input=json.dumps(tagged), env=env, text=True
             )
-            share("pywsd, on ready tokens and tags", float(output.split()[-1]), budget)
+            share("pywsd, on ready sentences and tags", float(output.split()[-1]), budget)
 
 
 def in_parallel(articles):
