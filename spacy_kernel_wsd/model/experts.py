@@ -60,8 +60,12 @@ def _add_weights(
             key, value = feature_keys[target, feature], feature_values[target, feature]
             if value == 0:
                 continue
-            # Hashes are spread evenly, so the key's size says about where it lies.
+            # Hashes are spread evenly, so the key's size says about where it lies, and then
+            # how far off that guess is.
             at = start + ((end - start) * np.int64(key) >> 32)
+            for _ in range(2):
+                at += (end - start) * (np.int64(key) - np.int64(keys[at])) >> 32
+                at = min(max(at, start), end - 1)
             while at > start and keys[at - 1] >= key:
                 at -= 1
             while at < end and keys[at] <= key:

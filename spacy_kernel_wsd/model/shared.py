@@ -58,14 +58,33 @@ class Shared:
 @compiled
 def _add_product(total: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
     """total += left @ right. BLAS would start threads, and round a row by its batch mates."""
-    inner = left.shape[1]
+    inner, width = right.shape
+    # A row that repeats the one before, as a passage's topic does, is multiplied once.
+    distinct, owners, count = np.empty(len(left), np.int64), np.empty(len(left), np.int64), 0
+    for row in range(len(left)):
+        k = 0
+        while row and k < inner and left[row, k] == left[row - 1, k]:
+            k += 1
+        if k < inner or not row:
+            distinct[count] = row
+            count += 1
+        owners[row] = count - 1
+    products = np.empty((count, width), np.float32)
     # In tiles that stay in the fastest cache, and eight terms to each store.
-    for tile in range(0, len(left), _TILE):
+    for tile in range(0, count, _TILE):
+        for line in range(tile, min(tile + _TILE, count)):
+            for at in range(width):
+                products[line, at] = 0
+            for k in range(inner - inner % 8, inner):
+                for at in range(width):
+                    products[line, at] += left[distinct[line], k] * right[k, at]
         for k in range(0, inner - inner % 8, 8):
-            for row in range(tile, min(tile + _TILE, len(left))):
-                a, b, c, d, e, f, g, h = left[row, k : k + 8]
-                for at in range(right.shape[1]):
-                    total[row, at] += (
+            for line in range(tile, min(tile + _TILE, count)):
+                row = distinct[line]
+                a, b, c, d = left[row, k], left[row, k + 1], left[row, k + 2], left[row, k + 3]
+                e, f, g, h = left[row, k + 4], left[row, k + 5], left[row, k + 6], left[row, k + 7]
+                for at in range(width):
+                    products[line, at] += (
                         a * right[k, at]
                         + b * right[k + 1, at]
                         + c * right[k + 2, at]
@@ -76,6 +95,5 @@ def _add_product(total: np.ndarray, left: np.ndarray, right: np.ndarray) -> None
                         + h * right[k + 7, at]
                     )
     for row in range(len(left)):
-        for k in range(inner - inner % 8, inner):
-            for at in range(right.shape[1]):
-                total[row, at] += left[row, k] * right[k, at]
+        for at in range(width):
+            total[row, at] += products[owners[row], at]
