@@ -1,0 +1,1 @@
+"""The files of spacy-kernel-wsd's `en_contextual` model."""
