@@ -27,7 +27,7 @@ def as_checks(code):
     return re.sub(r"^(\S.*?)  # -> (.*)$", r"assert (got := \1) == \2, got", code, flags=re.M)
 
 
-@pytest.mark.parametrize("blocks", pages())
+@pytest.mark.parametrize("blocks", list(pages()))
 def test_page(blocks, tmp_path):
     for folder in ("examples", "configs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

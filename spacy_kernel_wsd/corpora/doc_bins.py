@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,9 +21,15 @@ from .labelled import Instance, LabelledText
 
 
 def read_docs(data: bytes, path: Path, vocab: Vocab) -> Iterator[Doc]:
-    try:
+    with _reading(path):
         check_size(path, len(zlib.decompressobj().decompress(data, MAX_BYTES + 1)))
         yield from DocBin(store_user_data=True).from_bytes(data).get_docs(vocab)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except DataError:
         raise
     except Exception as error:  # spaCy raises many kinds for a damaged file.
@@ -33,7 +40,8 @@ def read_docs(data: bytes, path: Path, vocab: Vocab) -> Iterator[Doc]:
 def read_doc_bin(path: Path) -> list[LabelledText]:
     """A text for each Doc, with its gold spans or, failing those, its `token._.sense` values."""
     docs = read_docs(read_bytes(path), path, Vocab())
-    texts = [_text(path, number, doc) for number, doc in enumerate(docs, 1)]
+    with _reading(path):
+        texts = [_text(path, number, doc) for number, doc in enumerate(docs, 1)]
     uses = Counter(instance.id for text in texts for instance in text.instances)
     if not uses:
         cure = f'Put them in doc.spans["{SPANS_KEY}"], or save with DocBin(store_user_data=True).'
