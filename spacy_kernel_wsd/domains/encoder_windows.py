@@ -56,8 +56,8 @@ class Windows:
         table = np.array(rows, np.int64).reshape(-1, 3)
         opening, closing = tokenizer.encode("").ids
         kept = np.append(table[:, 0], len(ids))
-        pieces = np.array(ids, np.int64)
-        return cls(pieces, token_starts, token_ends, kept, table[:, 1:], (opening, closing))
+        numbers = np.array(ids, np.int64)
+        return cls(numbers, token_starts, token_ends, kept, table[:, 1:], (opening, closing))
 
     def __len__(self) -> int:
         return len(self.seen)
