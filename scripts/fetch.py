@@ -215,8 +215,10 @@ def _conda_install() -> bool:
         prefix = Path(scratch, "env")
         if not _succeeds([program, "create", "--prefix", str(prefix), *options, package]):
             return False
+        # With no Python in the environment, micromamba unpacks it at the top.
+        found = [*prefix.glob(f"{PIPELINE}*"), *prefix.glob(f"**/site-packages/{PIPELINE}*")]
         # The package itself goes last, since its presence is taken to mean that all is there.
-        folders = sorted(prefix.glob(f"**/site-packages/{PIPELINE}*"), reverse=True)
+        folders = sorted(found, reverse=True)
         for folder in folders:
             with whole(Path(sysconfig.get_path("purelib"), folder.name)) as draft:
                 shutil.copytree(folder, draft)

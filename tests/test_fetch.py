@@ -109,7 +109,7 @@ def test_the_pipeline_comes_from_conda_when_spacy_cannot_get_it(run, tmp_path, m
     program.write_text(
         f"#!{sys.executable}\nimport os, sys\n"
         "for name in 'xx_mock', 'xx_mock-1.dist-info':\n"
-        "    os.makedirs(sys.argv[sys.argv.index('--prefix') + 1] + '/site-packages/' + name)\n"
+        "    os.makedirs(sys.argv[sys.argv.index('--prefix') + 1] + '/' + name)\n"
     )
     program.chmod(0o755)
     assert run("default") == 0

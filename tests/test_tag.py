@@ -10,6 +10,7 @@ import sys
 import time
 from functools import partial
 from html.parser import HTMLParser
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -263,9 +264,12 @@ def test_conllu_has_the_pipeline_s_tree(tag):
     assert [sentence.to_tree().token["lemma"] for sentence in sentences] == ["rise", "row"]
 
 
+# Importing Ray here would fix its settings before the command has kept it to this machine.
+needs_ray = pytest.mark.skipif(not find_spec("ray"), reason="the ray extra is not installed")
+
+
 @pytest.fixture(params=["local", "running"])
 def ray_address(request):
-    pytest.importorskip("ray")
     if request.param == "local":
         yield "local"
     else:
@@ -273,6 +277,7 @@ def ray_address(request):
             yield ray.get_runtime_context().gcs_address
 
 
+@needs_ray
 @pytest.mark.external
 def test_ray_reads_parquet_and_reports_bad_records(ray_address, tag):
     pyarrow, parquet = map(pytest.importorskip, ["pyarrow", "pyarrow.parquet"])
@@ -281,14 +286,15 @@ def test_ray_reads_parquet_and_reports_bad_records(ray_address, tag):
     plain = tag("a.parquet", "b.jsonl", "--format", "jsonl", status=3)
     command = [*COMMAND, "a.parquet", "b.jsonl", "--ray", ray_address, "--output", "out"]
     result = subprocess.run(command, capture_output=True, text=True)
-    assert sorted(result.stderr.splitlines()) == sorted(plain.err.splitlines())
+    ours = [line for line in result.stderr.splitlines() if line.startswith("kernel-wsd")]
+    assert sorted(ours) == sorted(plain.err.splitlines())
     assert result.returncode == 3
     assert "".join(part.read_text() for part in sorted(Path("out").iterdir())) == plain.out
 
 
+@needs_ray
 @pytest.mark.external
 def test_ray_gives_the_same_answers_when_a_worker_is_killed(tag):
-    pytest.importorskip("ray")
     save("a.jsonl", [STORY * (number % 7) + "of the " * 500 for number in range(800)])
     command = [*COMMAND, "a.jsonl", "--ray", "local", "--processes", "2", "--output", "out"]
     with subprocess.Popen(command) as process:

@@ -138,7 +138,6 @@ def _private_environment(is_local: bool) -> Iterator[None]:
     """Turn off Ray's usage reports, and keep a local instance to this machine."""
     before = dict(os.environ)
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if is_local:
         # Even with reports off, Ray asks the clouds' metadata servers where it is running, unless
         # the home folder has this file. It must last as long as any of Ray's processes may.
