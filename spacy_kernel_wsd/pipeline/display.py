@@ -31,9 +31,10 @@ _STYLE = """<style>
   background: #fff; border: 1px solid #999; border-radius: .4em; box-shadow: 0 3px 12px #0003 }
 @supports (anchor-scope: --wsd) {
   .wsd .card { position: fixed; position-anchor: --wsd; top: anchor(bottom); left: anchor(left);
-    margin: 4px 0; position-try-fallbacks: flip-inline, flip-block, flip-inline flip-block, --edge }
+    margin: 4px 0; position-try-fallbacks: flip-inline, flip-block, flip-inline flip-block, --edge,
+    --corner }
 }
-@position-try --edge { left: 0 }
+@position-try --edge { left: 0 } @position-try --corner { left: 0; top: 0; margin: 0 }
 .wsd mark:is(:hover, :focus) .card, .wsd .card > span { display: block }
 .wsd .card > span { padding: .35em 0 }
 .wsd .card > span + span { border-top: 1px solid #ddd; color: #555 }
