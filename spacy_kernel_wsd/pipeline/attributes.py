@@ -67,30 +67,31 @@ def sense_tokens(token: Token) -> list[Token]:
 
 def expressions(doc: Doc) -> list[Expression]:
     """A Doc's tagged words and multiwords, in text order."""
-    get, found = user_data(doc).get, []
-    for start, length in doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).astype(int).tolist():
-        key = get(("._.", SENSE, start, None))
-        if key is None:
+    # One pass over what is stored is cheaper than a look-up for each token and attribute.
+    columns: dict[str, dict] = {name: {} for name in STORED}
+    for key, value in user_data(doc).items():
+        if type(key) is tuple and len(key) == 4 and key[3] is None and key[1] in columns:
+            columns[key[1]][key[2]] = value
+    senses, scores, candidates, multiwords, words = columns.values()
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).T.astype(int).tolist()
+    found = []
+    for start, length in zip(starts, lengths, strict=True):
+        sense = senses.get(start)
+        if sense is None:
             continue
-        parts = get(("._.", PARTS, start, None))
-        if parts and parts[0][0] < 0:
-            continue
-        ranges = (
-            tuple((start + a, start + b) for a, b in parts) if parts else ((start, start + length),)
-        )
-        word = get(("._.", WORD, start, None))
-        score, ranked = (
-            get(("._.", SCORE, start, None)) or 0.0,
-            get(("._.", CANDIDATES, start, None)),
-        )
-        found.append(
-            Expression(ranges, key, score, *_summary(key, word and tuple(word)), ranked or [])
-        )
+        ranges: tuple = ((start, start + length),)
+        if start in multiwords and (parts := multiwords[start]):
+            if parts[0][0] < 0:
+                continue
+            ranges = tuple([(start + a, start + b) for a, b in parts])
+        lemma, pos, definition = _summary(sense, tuple(words.get(start) or ()) if words else ())
+        score, ranked = scores.get(start) or 0.0, candidates.get(start) or []
+        found.append(Expression(ranges, sense, score, lemma, pos, definition, ranked))
     return found
 
 
 @lru_cache(maxsize=1 << 16)
-def _summary(key: str, word: tuple | None) -> tuple[str, str, str | None]:
+def _summary(key: str, word: tuple) -> tuple[str, str, str | None]:
     sense = _describe(key, word)
     return (sense.lemma, sense.pos or "", sense.definition) if sense else ("", "", None)
 
