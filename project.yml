@@ -105,6 +105,6 @@ commands:
   - name: report-papers
     help: "Run the systems in configs/papers, and write metrics/papers/report.md"
     script:
-      - "python scripts/papers.py metrics/papers"
+      - "python -m experiments.papers metrics/papers"
     deps: [corpus/semcor.spacy]
     no_skip: true

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from spacy_kernel_wsd.cli.options import positive
 from spacy_kernel_wsd.cli.tagging.formats import FORMATS
-from spacy_kernel_wsd.corpora.streams import Layout, read_documents
+from spacy_kernel_wsd.files.streams import Layout, read_documents
 
 TAG = [sys.executable, "-m", "spacy_kernel_wsd", "tag"]
 PIPE = """

@@ -26,15 +26,15 @@ from spacy.tokens import Doc
 
 from spacy_kernel_wsd.corpora.docs import instances_of, to_docs
 from spacy_kernel_wsd.corpora.formats import read_labelled
-from spacy_kernel_wsd.corpora.streams import Document
-from spacy_kernel_wsd.learners.own_training import train_own
+from spacy_kernel_wsd.files.streams import Document
 from spacy_kernel_wsd.model.layering import answer
 from spacy_kernel_wsd.model.model import Model
 from spacy_kernel_wsd.model.opening import open_model
-from spacy_kernel_wsd.pipeline.fitting import own_analyser
 from spacy_kernel_wsd.pipeline.loading import component_of, load_pipeline
-from spacy_kernel_wsd.pipeline.recipes import default_recipe
-from spacy_kernel_wsd.pipeline.suggesting import suggest
+from spacy_kernel_wsd.training.own.layers import train_own
+from spacy_kernel_wsd.training.own.suggesting import suggest
+from spacy_kernel_wsd.training.recipes import default_recipe
+from spacy_kernel_wsd.training.sources import own_analyser
 
 SIZES = (3, 10, 30, None)
 DRAWS = 3

@@ -8,12 +8,12 @@ import spacy
 from joblib import Parallel, cpu_count, delayed
 from spacy.tokens import DocBin
 
+from spacy_kernel_wsd.contexts.labelled import LabelledText
 from spacy_kernel_wsd.corpora.docs import to_docs
 from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
-from spacy_kernel_wsd.corpora.labelled import LabelledText
 from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
-from spacy_kernel_wsd.inventory.morphology import Morphology
-from spacy_kernel_wsd.inventory.wordnet import read_wordnet
+from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
+from spacy_kernel_wsd.languages.english.morphology import Morphology
 from spacy_kernel_wsd.outputs import whole
 
 

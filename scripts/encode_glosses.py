@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from spacy_kernel_wsd.contexts.analyser import Analyser
-from spacy_kernel_wsd.inventory.wordnet import read_wordnet
-from spacy_kernel_wsd.learners.encoders import PretrainedEncoder
+from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
 from spacy_kernel_wsd.outputs import whole
+from spacy_kernel_wsd.training.resources.encoders import PretrainedEncoder
 
 
 def main() -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from spacy_kernel_wsd.contexts.labelled import LabelledText
 from spacy_kernel_wsd.corpora.formats import find_key, read_labelled
-from spacy_kernel_wsd.corpora.labelled import LabelledText
 from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
 from spacy_kernel_wsd.evaluation.breakdown import confidences, format_table
 from spacy_kernel_wsd.evaluation.runs import Run, run_test_set

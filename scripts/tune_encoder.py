@@ -9,9 +9,9 @@ import spacy
 from spacy.tokens import Doc, DocBin
 from transformers import AutoTokenizer, BertModel
 
-from spacy_kernel_wsd.inventory.wordnet import read_wordnet
-from spacy_kernel_wsd.learners.encoder_lessons import Lessons
-from spacy_kernel_wsd.learners.encoder_tuning import Head, Tuner
+from scripts.encoder.lessons import Lessons
+from scripts.encoder.tuning import Head, Tuner
+from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
 from spacy_kernel_wsd.outputs import whole
 
 

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..corpora.formats import find_key, read_labelled
-    from ..corpora.keys import read_sensemap
+    from ..corpora.senseval.keys import read_sensemap
     from ..evaluation.breakdown import format_table
     from ..evaluation.runs import run_test_set
     from ..pipeline.loading import component_of, load_pipeline

@@ -7,8 +7,8 @@ import json
 import sys
 from pathlib import Path
 
-from ..corpora.cells import protect
 from ..errors import ConfigError, DataError
+from ..files.cells import protect
 from ..outputs import whole
 from .options import add_layout_options, add_model_options, positive
 
@@ -37,10 +37,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..corpora.formats import read_labelled
-    from ..corpora.streams import Layout, read_documents
-    from ..pipeline.fitting import refuse_record
+    from ..files.streams import Layout, read_documents
     from ..pipeline.loading import component_of, load_pipeline
-    from ..pipeline.suggesting import suggest
+    from ..training.own.suggesting import suggest
+    from ..training.sources import refuse_record
 
     if not args.word.strip() or args.count > MAX_COUNT:
         raise ConfigError(f"give a --word, and a --count of at most {MAX_COUNT:,}.")

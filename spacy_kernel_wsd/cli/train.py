@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..pipeline.training import train
+    from ..training.own.entry import train
 
     training = train(
         args.examples or None,

@@ -10,11 +10,11 @@ from spacy import attrs
 from spacy.tokens import Doc
 
 from ..arrays import find, starts_of
-from ..inventory.morphology import Morphology
 from ..inventory.pos import ANY
+from ..languages.english.morphology import Morphology
+from ..languages.english.tagger import Tagger
+from ..languages.english.tags import NAME_TAGS, PENN, PENN_CLASSES, UNIVERSAL_CLASSES, penn_codes
 from .spellings import BLANK_LINE, CLOSER, LOWER, RECORD, SPACE, STOP, TITLE, UPPER, Spellings
-from .tagger import Tagger
-from .tags import NAME_TAGS, PENN, PENN_CLASSES, UNIVERSAL_CLASSES, penn_codes
 from .tokens import Tokens
 
 _COLUMNS = [attrs.ORTH, attrs.LEMMA, attrs.TAG, attrs.POS, attrs.DEP]

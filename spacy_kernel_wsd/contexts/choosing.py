@@ -4,8 +4,8 @@ import numpy as np
 
 from ..compiled import compiled
 from ..inventory.pos import ANY, VERB
+from ..languages.english.tags import NAME_TAGS, PENN_CLASSES, penn_mask
 from .lexicon import Readings
-from .tags import NAME_TAGS, PENN_CLASSES, penn_mask
 from .tokens import Tokens
 
 _CONTENT_WORDS = (PENN_CLASSES != ANY) & ~NAME_TAGS

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..arrays import are_below, require
 from ..inventory.pos import ANY, NOUN
+from ..languages.english.grammar import encloses_object, is_grammatical
 from .choosing import choose
 from .features import FeatureTable, Sparse, compile_templates
-from .grammar import encloses_object, is_grammatical
 from .lexicon import Lexicon, Readings
 from .places import compile_places, positions_at
 from .spellings import UPPER

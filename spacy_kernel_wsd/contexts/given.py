@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..corpora.labelled import Instance
 from ..inventory.pos import ANY, PARTS_OF_SPEECH
 from ..inventory.table import Inventory
 from .finder import Finder, Targets
+from .labelled import Instance
 from .targets import Contexts
 from .tokens import Tokens
 

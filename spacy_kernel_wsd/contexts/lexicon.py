@@ -11,10 +11,10 @@ from ..arrays import Ragged, are_below, changes, require
 from ..compiled import compiled
 from ..inventory.pos import ANY, VERB
 from ..inventory.table import Inventory
+from ..languages.english.tags import penn_mask
 from .analyser import Analyser
 from .features import chain, mix
 from .spellings import HYPHEN, term_hash
-from .tags import penn_mask
 from .tokens import Tokens
 
 _PARTICLES = penn_mask("RP RB IN")

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from spacy.strings import StringStore, hash_string  # type: ignore[attr-defined]
 
-from ..inventory.morphology import Morphology
+from ..languages.english.morphology import Morphology
 
 LOWER, TITLE, UPPER, NUMBER, SYMBOL, HYPHEN, STOP, CLOSER, SPACE, BLANK_LINE = range(10)
 """Shapes. Those up to NUMBER are words; STOP ends a sentence, and a CLOSER may follow it."""

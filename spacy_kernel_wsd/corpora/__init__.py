@@ -1,1 +1,1 @@
-"""Foreign files to labelled texts and Docs. All knowledge of input formats stays here."""
+"""Foreign corpora to labelled texts and Docs."""

@@ -11,13 +11,13 @@ from pathlib import Path
 from spacy.tokens import Doc, DocBin, Token
 from spacy.vocab import Vocab
 
+from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError
+from ..files.reading import MAX_BYTES, check_size, read_bytes
+from ..inventory.keys import key_word
 from ..inventory.pos import open_class
 from ..inventory.table import citation_form
-from ..inventory.wordnet import key_word
 from .docs import SPANS_KEY, instances_of, is_complete
-from .files import MAX_BYTES, check_size, read_bytes
-from .labelled import Instance, LabelledText
 
 
 def read_docs(data: bytes, path: Path, vocab: Vocab) -> Iterator[Doc]:

@@ -12,7 +12,7 @@ from itertools import tee
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from .labelled import Instance, LabelledText
+from ..contexts.labelled import Instance, LabelledText
 
 SPANS_KEY = "senses"
 

@@ -1,4 +1,4 @@
-"""Users' own examples and senses files."""
+"""Users' own examples."""
 
 import logging
 import re
@@ -8,16 +8,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError, WsdError
+from ..files.markup import Part
+from ..files.reading import refuse
+from ..files.tables import Row, numbered_rows, read_rows
 from ..inventory.pos import parse_pos
 from ..inventory.table import citation_form
-from .dictionaries import Definition, read_spanish_dictionary, read_xml_dictionary
-from .files import refuse
 from .gloss_examples import Bases
-from .labelled import Instance, LabelledText
-from .markup import Part, opening_tags
 from .occurrences import cuts_a_word, find_word
-from .tables import Row, read_rows
 
 MAX_TEXT = 1_000_000
 MAX_WORD = 200
@@ -39,30 +38,7 @@ def examples_from_rows(
     rows: Iterable[Mapping[str, Any]], bases: Bases | None = None
 ) -> list[LabelledText]:
     """As `read_examples`, for dicts that have the file's columns as keys."""
-    return _examples("The examples", _numbered(rows, "example"), bases)
-
-
-def read_senses(path: Path) -> list[Definition]:
-    """The senses in a CSV, TSV or JSONL file, or in a Senseval dictionary."""
-    if opening_tags(path):
-        return _distinct(str(path), read_xml_dictionary(path))
-    if path.suffix.lower() == ".dict":
-        return _distinct(str(path), read_spanish_dictionary(path))
-    return _definitions(str(path), read_rows(path, ["word", "sense"]))
-
-
-def senses_from_rows(rows: Iterable[Mapping[str, Any]]) -> list[Definition]:
-    """As `read_senses`, for dicts that have the file's columns as keys."""
-    return _definitions("The senses", _numbered(rows, "sense"))
-
-
-def _numbered(rows: Iterable[Mapping[str, Any]], noun: str) -> list[Row]:
-    numbered = []
-    for number, cells in enumerate(rows, 1):
-        if not isinstance(cells, Mapping):
-            raise DataError(f"{noun} {number}: is a {type(cells).__name__}. Give a dict for each.")
-        numbered.append(Row.of(f"{noun} {number}", cells))
-    return numbered
+    return _examples("The examples", numbered_rows(rows, "example"), bases)
 
 
 def _examples(source: str, rows: list[Row], bases: Bases | None) -> list[LabelledText]:
@@ -114,13 +90,13 @@ def _example(name: str, row: Row, bases: Bases | None) -> tuple[str, Instance]:
     else:
         start, end = _only_occurrence(word, text, bases)
     margin = len(text) - len(text.lstrip())
-    senses = tuple(filter(None, [_label(row)]))
+    senses = tuple(filter(None, [label_of(row)]))
     lemma, pos = citation_form(row.get("lemma") or word), parse_pos(row.get("pos"))
     parts = ((start - margin, end - margin),)
     return text.strip(), Instance(name, parts, senses, lemma, pos, place=row.place)
 
 
-def _label(row: Row) -> str:
+def label_of(row: Row) -> str:
     return unicodedata.normalize("NFC", row.get("sense"))
 
 
@@ -169,33 +145,3 @@ def _only_occurrence(word: str, text: str, bases: Bases | None) -> Part:
         cure = f"Say which is meant with `start` and `end`, such as {choices}."
         raise DataError(f"{word!r} occurs {len(found)} times in the text. {cure}")
     return found[0]
-
-
-def _definitions(source: str, rows: list[Row]) -> list[Definition]:
-    definitions, problems = [], []
-    for row in rows:
-        try:
-            word, sense = citation_form(row.get("word")), _label(row)
-            if not word or not sense:
-                raise DataError("needs both `word` and `sense`. Fill them in, or delete the row.")
-            pos = parse_pos(row.get("pos"))
-            text, in_capitals = row.get("definition"), row.get("word").isupper()
-            definitions.append(Definition(word, sense, pos, text, row.place, in_capitals))
-        except WsdError as error:
-            problems.append(f"{row.place}: {error}")
-    refuse(problems)
-    return _distinct(source, definitions)
-
-
-def _distinct(source: str, definitions: list[Definition]) -> list[Definition]:
-    if not definitions:
-        raise DataError(f"{source}: no senses. List each with its `word` and `sense`.")
-    firsts: dict[tuple, Definition] = {}
-    problems = []
-    for each in definitions:
-        first = firsts.setdefault((each.word, each.sense, each.pos), each)
-        if first.definition != each.definition:
-            clash = f"{each.sense!r} of {each.word!r} is defined differently at {first.place}"
-            problems.append(f"{each.place}: {clash}. Keep one definition.")
-    refuse(problems)
-    return list(firsts.values())

@@ -6,17 +6,17 @@ import zlib
 from collections.abc import Container
 from pathlib import Path
 
+from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError
-from .all_words import read_all_words
+from ..files.markup import opening_tags
+from ..files.reading import check_size, read_bytes, refuse
 from .doc_bins import read_doc_bin
 from .examples import read_examples
-from .files import check_size, read_bytes, refuse
 from .gloss_examples import Bases
-from .keys import apply_key
-from .labelled import Instance, LabelledText
-from .lexical_sample import read_lexical_sample
-from .markup import opening_tags
 from .semcor import read_semcor
+from .senseval.all_words import read_all_words
+from .senseval.keys import apply_key
+from .senseval.lexical_sample import read_lexical_sample
 
 _log = logging.getLogger(__name__)
 _ZIP, _ZLIB, _OLD_OFFICE = b"PK\x03\x04", b"\x78\x9c", b"\xd0\xcf\x11\xe0"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from ..contexts.labelled import Instance, LabelledText
 from ..inventory.sense import Sense
 from ..inventory.table import Inventory
-from .labelled import Instance, LabelledText
 
 _WORD = re.compile(r"[^\W_]+")
 _MAX_GAP = 3

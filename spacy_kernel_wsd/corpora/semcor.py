@@ -6,9 +6,9 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
+from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError
-from ..inventory.wordnet import ADJECTIVE_MARKER, key_word
-from .labelled import Instance, LabelledText
+from ..inventory.keys import ADJECTIVE_MARKER, key_word
 
 _CLINGS_LEFT = re.compile(r"[.,;:!?)\]%]+|''|n't|'(?:s|d|m|re|ve|ll)?")
 _CLINGS_RIGHT = {"``", "(", "[", "$"}

@@ -6,8 +6,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
+from ..contexts.labelled import Instance, LabelledText
 from ..corpora.docs import to_docs
-from ..corpora.labelled import Instance, LabelledText
 from ..model.layering import Answer, answer
 from ..pipeline.loading import component_of
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from ..corpora.labelled import Instance, LabelledText
+from ..contexts.labelled import Instance, LabelledText
+from ..inventory.keys import key_word
 from ..inventory.pos import PARTS_OF_SPEECH
 from ..inventory.sense import Sense
-from ..inventory.wordnet import key_word
 from ..model.layering import Answer
 from ..model.model import Model
 from ..pipeline.attributes import expressions

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from ..corpora.labelled import Instance, LabelledText
+from ..contexts.labelled import Instance, LabelledText
 from ..model.layering import Answer
 from ..pipeline.loading import component_of
 from .answering import given_answers, raw_answers, tag_raw

@@ -9,7 +9,7 @@ from ..arrays import changes
 from ..contexts.features import Sparse
 from ..contexts.spellings import NUMBER
 from ..contexts.targets import Contexts
-from ..domains.domain_model import DomainModel
+from ..resources.domain_model import DomainModel
 from .base import FeatureKernel, Resources, check_setting, resource
 
 MAX_WINDOW = 1000

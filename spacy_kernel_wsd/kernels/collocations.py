@@ -11,7 +11,7 @@ from ..contexts.features import Sparse, compile_templates
 from ..contexts.places import ANCHORS, compile_places
 from ..contexts.targets import Contexts
 from ..contexts.tokens import LAYERS
-from ..domains.domain_model import DomainModel
+from ..resources.domain_model import DomainModel
 from .base import FeatureKernel, Resources, check_setting, resource
 
 _PLACE = rf"0|[+-](?:[1-9]|{'|'.join(ANCHORS)})"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..contexts.targets import Contexts
-from ..domains.encoder import Encoder
+from ..resources.encoder import Encoder
 from .base import FeatureKernel, Resources, check_setting, resource
 
 _MAX_WINDOW = 100

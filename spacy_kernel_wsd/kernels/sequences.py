@@ -20,8 +20,8 @@ from ..compiled import compiled
 from ..contexts.features import Sparse, mix
 from ..contexts.targets import Contexts
 from ..contexts.tokens import LAYERS
-from ..domains.domain_model import DomainModel
-from ..domains.synonyms import Synonyms
+from ..resources.domain_model import DomainModel
+from ..resources.synonyms import Synonyms
 from .base import FeatureKernel, GramKernel, Kernel, Resources, check_setting, resource
 
 _MAX_DENSE_FEATURES = 200_000

@@ -9,9 +9,9 @@ import numpy as np
 from ..arrays import expand
 from ..contexts.finder import Targets
 from ..contexts.given import given_targets
+from ..contexts.labelled import Instance
 from ..contexts.targets import Contexts
 from ..contexts.tokens import Tokens
-from ..corpora.labelled import Instance
 from ..inventory.pos import ANY
 from .model import Model
 

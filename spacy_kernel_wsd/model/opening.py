@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import ModelError
 from . import storage
-from .built_in import BUILT_IN, built_in_folder
+from .catalogue import BUILT_IN, built_in_folder
 from .model import Model
 
 

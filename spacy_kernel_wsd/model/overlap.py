@@ -7,9 +7,9 @@ import numpy as np
 
 from ..arrays import Ragged, require
 from ..compiled import compiled
-from ..domains.domain_model import DomainModel
 from ..inventory.table import Inventory
 from ..kernels.base import Kernel, resource
+from ..resources.domain_model import DomainModel
 from .batch import Batch
 
 _OTHER_SENTENCES = 0.4

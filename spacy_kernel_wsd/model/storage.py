@@ -22,7 +22,7 @@ from .. import registry
 from ..errors import ConfigError, ModelError
 from ..kernels.base import Kernel
 from ..outputs import whole
-from .built_in import built_in_folder
+from .catalogue import built_in_folder
 
 FORMAT = "spacy-kernel-wsd"
 VERSION = 1
@@ -34,18 +34,18 @@ _PART_MODULES = {
     "Ragged": "arrays",
     "Strings": "arrays",
     "Inventory": "inventory.table",
-    "Morphology": "inventory.morphology",
+    "Morphology": "languages.english.morphology",
     "Analyser": "contexts.analyser",
     "FeatureTable": "contexts.features",
     "Vectors": "contexts.features",
     "Finder": "contexts.finder",
     "Lexicon": "contexts.lexicon",
-    "Lookup": "contexts.tagger",
-    "Tagger": "contexts.tagger",
-    "DomainModel": "domains.domain_model",
-    "Encoder": "domains.encoder",
-    "SavedGlosses": "domains.saved_glosses",
-    "Synonyms": "domains.synonyms",
+    "Lookup": "languages.english.tagger",
+    "Tagger": "languages.english.tagger",
+    "DomainModel": "resources.domain_model",
+    "Encoder": "resources.encoder",
+    "SavedGlosses": "resources.saved_glosses",
+    "Synonyms": "resources.synonyms",
     "Corrections": "model.corrections",
     "DenseWeights": "model.experts",
     "Experts": "model.experts",

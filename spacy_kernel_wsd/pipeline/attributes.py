@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Token
 
+from ..inventory.keys import key_word
 from ..inventory.sense import Sense
 from ..inventory.table import Entry, Inventory, Synset
-from ..inventory.wordnet import key_word
 from ..model.opening import open_model
 
 SENSE, SCORE, CANDIDATES = "sense", "sense_score", "sense_candidates"

@@ -18,7 +18,7 @@ from ..inventory.sense import Sense
 from ..inventory.table import Inventory
 from ..kernels.base import check_setting
 from ..model import storage
-from ..model.built_in import BUILT_IN
+from ..model.catalogue import BUILT_IN
 from ..model.layering import Selection, find_targets
 from ..model.model import Model
 from ..model.opening import open_model, read_model
@@ -150,8 +150,8 @@ class KernelWsd(Pipe):
         """Fit a model as `nlp.config` says. One that was given a model and no learners keeps it."""
         if learners is None and (self._source or self._model):
             return
-        from .fitting import Sources, fit
-        from .recipes import recipe_in
+        from ..training.recipes import recipe_in
+        from ..training.sources import Sources, fit
 
         nlp = nlp or spacy.blank(self.lang)
         # spaCy's validation flattens kernels and learners to dicts, so they are built again.

@@ -7,11 +7,11 @@ from spacy.tokens import Token
 
 from ..contexts.finder import ABBREVIATION, Targets
 from ..contexts.spellings import NUMBER, SYMBOL
-from ..contexts.tags import PENN_NAMES
 from ..contexts.targets import Contexts
 from ..contexts.tokens import Tokens
 from ..inventory.pos import ANY
 from ..inventory.sense import Sense
+from ..languages.english.tags import PENN_NAMES
 from ..model.layering import Selection, covered, find_targets
 from ..model.model import Model, Predictions
 

@@ -7,7 +7,7 @@ import spacy
 from spacy.language import Language
 
 from ..errors import ConfigError
-from ..model.built_in import BUILT_IN
+from ..model.catalogue import BUILT_IN
 from ..model.opening import model_folder, open_model
 from .component import KernelWsd
 

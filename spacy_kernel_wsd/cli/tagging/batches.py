@@ -6,8 +6,8 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ...corpora.pieces import pieces
-from ...corpora.streams import Document
+from ...files.pieces import pieces
+from ...files.streams import Document
 
 BATCH_LENGTH = 80_000
 """In characters: enough to hide the cost of a call, yet quick to the first result."""

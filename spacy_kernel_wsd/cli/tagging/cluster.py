@@ -22,9 +22,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ...corpora.records import Report
-from ...corpora.streams import Layout, read_documents
 from ...errors import ConfigError, DataError, WsdError
+from ...files.records import Report
+from ...files.streams import Layout, read_documents
 from .batches import batched, in_order
 from .formats import FORMATS
 from .workers import Job, Worker

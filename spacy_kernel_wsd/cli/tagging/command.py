@@ -12,9 +12,9 @@ from typing import IO, Any
 
 from tqdm import tqdm
 
-from ...corpora.pieces import PIECE_LENGTH
-from ...corpora.streams import STDIN, Document, Layout, find_files, read_documents
 from ...errors import ConfigError, DataError
+from ...files.pieces import PIECE_LENGTH
+from ...files.streams import STDIN, Document, Layout, find_files, read_documents
 from ...outputs import whole
 from ...pipeline.display import RUNNERS_UP
 from .batches import in_order

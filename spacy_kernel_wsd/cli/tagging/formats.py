@@ -16,8 +16,8 @@ from typing import Any
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ...corpora.cells import protect
-from ...corpora.streams import Document
+from ...files.cells import protect
+from ...files.streams import Document
 from ...pipeline import display
 from ...pipeline.attributes import Expression, expressions
 from .batches import Piece

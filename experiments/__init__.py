@@ -1,0 +1,1 @@
+"""Experiments that run on the package, and are no part of it."""

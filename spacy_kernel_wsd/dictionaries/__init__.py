@@ -1,0 +1,1 @@
+"""Foreign dictionaries to inventories and definitions."""

@@ -1,0 +1,1 @@
+"""English: its tags, tagger, morphology and grammar."""

@@ -1,0 +1,84 @@
+"""A small English tagger and lemmatiser, for Docs that come without tags or lemmas."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import are_below, find, require
+from ...contexts.features import FeatureTable, Sparse, compile_templates, mix
+from ...contexts.places import positions_at, window_places
+from ...contexts.tokens import Tokens
+from .tags import PENN, PENN_CLASSES, penn_mask
+
+_REACH = 3
+_LAYERS = ("form", "suffix", "ending", "classes", "shape", "usual")
+_, _TEMPLATES = compile_templates(
+    """form0, suffix0, ending0 shape0, classes0 shape0, usual0 shape0, form-1, form1, form-2, form2,
+    suffix-1, suffix1, shape-1 shape0 shape1, usual-1 usual0, usual0 usual1, usual-2 usual-1 usual0,
+    usual0 usual1 usual2, usual-1 usual0 usual1, form0 usual-1, form0 usual1, form-1 usual0,
+    usual0 form1, form-2 usual0, usual-3 usual0, classes-1 usual0, usual0 classes1,
+    form-1 form0, form0 form1, usual-1 classes0 ending0""".split(","),
+    [f"{layer}{offset}" for offset in range(-_REACH, _REACH + 1) for layer in _LAYERS],
+)
+_INFLECTED = penn_mask("NNS VBD VBG VBN VBZ JJR JJS")
+_CHUNK = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup:
+    """A value for each of some hashes."""
+
+    keys: np.ndarray
+    values: np.ndarray
+
+    def __post_init__(self) -> None:
+        require(self.keys.ndim == 1 and self.keys.shape == self.values.shape, "a value a key")
+
+    def get(self, keys: np.ndarray, defaults: np.ndarray) -> np.ndarray:
+        rows, values = find(self.keys, keys), defaults.copy()
+        values[rows >= 0] = self.values[rows[rows >= 0]]
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    usual_tags: Lookup
+    """The commonest tag of each frequent form, which stands in for a neighbour's tag."""
+    weights: FeatureTable
+    odd_lemmas: Lookup
+    """By form and tag, the lemmas that WordNet's morphology does not give."""
+
+    def __post_init__(self) -> None:
+        require(self.weights.vectors.width == len(PENN), "a weight for each tag")
+        require(are_below(self.usual_tags.values, len(PENN)), "known tags")
+
+    def tag(self, tokens: Tokens, positions: np.ndarray) -> np.ndarray:
+        """The Penn codes of some tokens."""
+        chunks = np.split(positions, range(_CHUNK, len(positions), _CHUNK))
+        features = (tag_features(tokens, chunk, self.usual_tags) for chunk in chunks)
+        return np.concatenate([self.weights.sum(chunk).argmax(axis=1) for chunk in features])
+
+    def lemmatise(self, tokens: Tokens, positions: np.ndarray) -> np.ndarray:
+        keys = mix(tokens.forms[positions], tokens.tags[positions])
+        return self.odd_lemmas.get(keys, regular_lemmas(tokens, positions))
+
+
+def regular_lemmas(tokens: Tokens, positions: np.ndarray) -> np.ndarray:
+    penn = tokens.penn[positions]
+    bases = tokens.records["bases"][positions, PENN_CLASSES[penn] % 3] * _INFLECTED[penn]
+    return np.where(bases > 0, bases, tokens.forms[positions])
+
+
+def tag_features(tokens: Tokens, positions: np.ndarray, usual_tags: Lookup) -> Sparse:
+    around = positions_at(tokens, positions, positions, window_places(_REACH))
+    # Positions rise, so one stretch of tokens holds all their neighbours.
+    stretch = slice(max(positions[0] - _REACH, 0), positions[-1] + _REACH + 1)
+    records, shapes = tokens.records[stretch], tokens.shapes[stretch].astype(np.int64) + 1
+    guesses = len(PENN) + records["classes"] * np.int64(16) + shapes
+    usual = usual_tags.get(records["form"], guesses) + 1
+    # The last row stays 0, for places past the sentence's edge.
+    table = np.zeros((len(records) + 1, len(_LAYERS)), np.uint64)
+    for column, layer in enumerate((*(records[name] for name in _LAYERS[:4]), shapes, usual)):
+        table[:-1, column] = layer
+    atoms = table.take(np.maximum(around - stretch.start, -1), axis=0)
+    return Sparse.conjunctions(atoms.reshape(len(positions), -1), _TEMPLATES)

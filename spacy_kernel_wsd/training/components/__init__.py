@@ -1,0 +1,1 @@
+"""Learners of the components that all words share."""

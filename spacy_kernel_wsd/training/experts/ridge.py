@@ -1,0 +1,72 @@
+"""Kernel ridge regression, which learns how a context departs from the word's average."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+from ...kernels.base import check_setting
+from .learner import ExpertLearner
+from .word_problem import Solution, WordProblem
+
+_MAX_STEPS = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ridge(ExpertLearner):
+    alpha: float = 1.0
+    """The strength of regularisation."""
+    centre: bool = True
+    """Whether to centre the kernel on the word's examples, so that the bias is not shrunk."""
+    average: float = 1.0
+    """How much of each sense's share of the examples goes into its bias."""
+
+    def __post_init__(self) -> None:
+        check_setting(self.alpha > 0, "alpha is above 0", self.alpha)
+
+    def solve(self, problem: WordProblem) -> Solution:
+        labels, natural = problem.labels.astype(np.float64), problem.examples.natural
+        shares = labels[natural].sum(axis=0) / max(natural.sum(), 1)
+        residuals = labels - shares
+        if problem.prefers_features:
+            product = _FeatureProduct(problem)
+            dual = self._iterate(product, residuals)
+            offset = product(dual).mean(axis=0)
+        else:
+            gram = problem.gram()
+            means = gram.mean(axis=0)
+            if self.centre:
+                gram += means.mean() - means - means[:, None]
+            gram.flat[:: len(gram) + 1] += self.alpha
+            dual = np.linalg.solve(gram, residuals)
+            dual -= dual.mean(axis=0) * self.centre
+            offset = means @ dual
+        return Solution(self.average * shares - offset * self.centre, dual)
+
+    def _iterate(self, product: "_FeatureProduct", residuals: np.ndarray) -> np.ndarray:
+        """Conjugate gradients for all the senses at once, in time linear in the examples."""
+
+        def centred(columns: np.ndarray) -> np.ndarray:
+            return columns - columns.mean(axis=0) * self.centre
+
+        def apply(flat: np.ndarray) -> np.ndarray:
+            dual = flat.reshape(residuals.shape)
+            return (centred(product(centred(dual))) + self.alpha * dual).ravel()
+
+        system = LinearOperator((residuals.size, residuals.size), apply, dtype=np.float64)
+        dual, _ = cg(system, centred(residuals).ravel(), rtol=1e-3, maxiter=_MAX_STEPS)
+        return centred(dual.reshape(residuals.shape))
+
+
+@dataclass(frozen=True)
+class _FeatureProduct:
+    """Multiplies by the Gram matrix without forming it."""
+
+    problem: WordProblem
+
+    def __call__(self, dual: np.ndarray) -> np.ndarray:
+        solution = Solution(np.zeros(0), dual)
+        blocks = self.problem.blocks.items()
+        return np.sum(
+            [block.matrix @ self.problem.fold(solution, name) for name, block in blocks], axis=0
+        )

@@ -1,0 +1,136 @@
+"""From labelled Docs and a recipe to a finished model."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..contexts.analyser import Analyser
+from ..contexts.finder import Finder
+from ..contexts.given import locate
+from ..contexts.tokens import Tokens
+from ..corpora.docs import instances_of, is_complete
+from ..dictionaries.wordnet import read_wordnet
+from ..errors import DataError
+from ..kernels.base import Kernel, check_setting
+from ..languages.english.morphology import Morphology
+from ..model import storage
+from ..model.model import Model
+from .calibration import HeldOut, calibrate
+from .examples import Examples, Learner, check_kernel_names, gather_examples
+from .finder import learn_finder
+from .resources.domains import Corpus, Maker
+from .tagger import learn_tagger
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The parts of a config that say how to learn."""
+
+    kernels: dict[str, Kernel]
+    learners: dict[str, Learner]
+    resources: dict[str, Maker] = field(default_factory=dict)
+    folds: int = 5
+    rounds: int = 0
+    """How many of the folds are held out in turn, to weigh the components and calibrate."""
+    discounts: dict[str, float] = field(default_factory=dict)
+    """Factors on the weights of components that held-out examples flatter."""
+
+    def __post_init__(self) -> None:
+        check_setting(self.folds >= 2, "folds is at least 2", self.folds)
+        check_setting(bool(self.learners), "learners has at least one", self.learners)
+        known = self.discounts.keys() <= self.learners.keys()
+        check_setting(known, "discounts has the names of learners", self.discounts)
+        for kernel in self.kernels.values():
+            # Fail now rather than after training.
+            storage.kernel_name(kernel)
+        for learner in self.learners.values():
+            check_kernel_names(learner, self.kernels)
+
+
+class Material(NamedTuple):
+    """Examples, and the finder for their inventory."""
+
+    examples: Examples
+    finder: Finder
+
+
+class Trained(NamedTuple):
+    model: Model
+    held_out: HeldOut | None
+
+
+def train(
+    material: Material, recipe: Recipe, unlabeled: Callable[[], Iterable[Doc]] = tuple
+) -> Trained:
+    examples = equip(material.examples, recipe, unlabeled)
+    learners = dict(recipe.learners)
+    for name, learner in recipe.learners.items():
+        # A learner may first choose its own settings, and the kernels'.
+        if hasattr(learner, "tune"):
+            learners[name], kernels = learner.tune(examples)
+            examples = replace(examples, kernels=kernels)
+    weights, held_out = calibrate(examples, learners, recipe.folds, recipe.rounds)
+    weights = {name: weight * recipe.discounts.get(name, 1) for name, weight in weights.items()}
+    components = {name: learner.fit(examples) for name, learner in learners.items()}
+    parts = dict(examples.resources), dict(examples.kernels), components, weights
+    seen = np.isin(
+        np.arange(len(examples.inventory)), examples.take(examples.natural).labels.values
+    )
+    model = Model(examples.analyser, examples.inventory, material.finder, *parts, seen=seen)
+    return Trained(model, held_out)
+
+
+def equip(
+    examples: Examples, recipe: Recipe, unlabeled: Callable[[], Iterable[Doc]] = tuple
+) -> Examples:
+    """The examples with a recipe's resources made, and those of its kernels that can work."""
+    tokens = examples.contexts.tokens
+    corpus = Corpus(tokens, examples.inventory, examples.analyser, unlabeled)
+    resources = {name: make(corpus) for name, make in recipe.resources.items()}
+    return replace(examples, kernels=_workable(recipe.kernels, tokens), resources=resources)
+
+
+def wordnet_material(path: Path, docs: Sequence[Doc], illustrations: Sequence[Doc]) -> Material:
+    """Compile WordNet, and learn a tagger and a finder from the documents."""
+    inventory, everything = read_wordnet(path), [*docs, *illustrations]
+    analyser = Analyser("en", Morphology.from_wordnet(path))
+    analyser = replace(analyser, tagger=learn_tagger(analyser.read(everything)))
+    tokens, instances = analyser.read(everything), [instances_of(doc) for doc in everything]
+    examples = _some(gather_examples(tokens, instances, inventory, analyser, len(docs)))
+    complete = [is_complete(doc) for doc in everything]
+    return Material(examples, learn_finder(examples, complete, locate(tokens, instances)))
+
+
+def borrowed_material(model: Model, docs: Sequence[Doc], illustrations: Sequence[Doc]) -> Material:
+    """Use a model's inventory, tagger and finder as they are."""
+    everything = [*docs, *illustrations]
+    tokens, instances = model.analyser.read(everything), [instances_of(doc) for doc in everything]
+    examples = gather_examples(tokens, instances, model.inventory, model.analyser, len(docs))
+    return Material(_some(examples), model.finder)
+
+
+def _some(examples: Examples) -> Examples:
+    if not len(examples):
+        raise DataError(
+            'The training data has no WordNet sense keys. Put them in doc.spans["senses"], or set '
+            "inventory = null to learn your own labels."
+        )
+    return examples
+
+
+def _workable(kernels: dict[str, Kernel], tokens: Tokens) -> dict[str, Kernel]:
+    present = {"": True, "tags": tokens.tags.any(), "parse": tokens.deps.any()}
+    for need, tool in (("tags", "tagger"), ("parse", "parser")):
+        names = [name for name, kernel in kernels.items() if kernel.needs == need]
+        if names and len(tokens) and not present[need]:
+            log.warning(
+                "The pipeline has no %s, so these kernels are left out: %s.", tool, ", ".join(names)
+            )
+    return {name: kernel for name, kernel in kernels.items() if present[kernel.needs]}

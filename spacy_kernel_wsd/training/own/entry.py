@@ -1,0 +1,162 @@
+"""From a user's files to a saved pipeline: what `kernel-wsd train` does."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.util import load_meta
+
+from ...contexts.labelled import Instance, LabelledText
+from ...corpora.docs import instances_of, to_docs
+from ...corpora.examples import examples_from_rows
+from ...corpora.formats import read_labelled
+from ...corpora.gloss_examples import Bases
+from ...dictionaries.senses_table import read_senses, senses_from_rows
+from ...dictionaries.senseval import Definition
+from ...errors import ConfigError
+from ...files.reading import refuse
+from ...files.streams import find_files
+from ...model.opening import open_model
+from ...model.storage import DESCRIPTION
+from ...outputs import whole
+from ...pipeline.loading import component_of, load_pipeline, load_upstream
+from ..recipes import default_recipe, load_recipe
+from ..sources import own_analyser, unlabeled_docs
+from .layers import train_own
+from .report import Report, make_report
+
+Rows = Iterable[Mapping[str, Any]]
+File = str | Path
+
+log = logging.getLogger(__name__)
+
+
+class Training(NamedTuple):
+    nlp: Language
+    report: Report
+
+
+def train(
+    examples: File | Sequence[File] | Rows | None = None,
+    output: File | None = None,
+    *,
+    senses: File | Rows | None = None,
+    key: File | None = None,
+    lang: str | None = None,
+    pipeline: File | None = None,
+    unlabeled: File | None = None,
+    base: File | None = None,
+    config: File | None = None,
+    overwrite: bool = False,
+) -> Training:
+    """Learn your own senses, and save the pipeline to `output` if that is given.
+
+    `examples` and `senses` are files, or dicts with the files' columns as keys. The other
+    arguments are the options of `kernel-wsd train`.
+    """
+    if examples is None and senses is None:
+        raise ConfigError("There is nothing to learn from. Give examples, a senses file, or both.")
+    for name, value in (("unlabeled", unlabeled), ("pipeline", pipeline), ("base", base)):
+        if not isinstance(value, str | Path | None):
+            raise ConfigError(f"`{name}` is a name or a path, not a {type(value).__name__}.")
+    if output is not None:
+        _check_output(Path(output), overwrite)
+    if unlabeled is not None:
+        find_files([Path(unlabeled)])
+    nlp = _upstream(lang, pipeline, base)
+    beneath = open_model(str(base)) if base else None
+    analyser = own_analyser(nlp.lang or "xx", beneath)
+    recipe = load_recipe(config) if config else default_recipe(analyser.lang)
+    definitions = _definitions(senses)
+    docs = list(to_docs(_distinct(_texts(examples, key, analyser.bases)), nlp))
+    corpus = partial(unlabeled_docs, unlabeled, nlp)
+    model, lessons = train_own(docs, definitions, analyser, beneath, recipe, corpus)
+    report = make_report(lessons, [each for doc in docs for each in instances_of(doc)])
+
+    # A pipeline's vocabulary keeps every word that it has read, so a fresh one is saved.
+    nlp = _upstream(lang, pipeline, base)
+    nlp.add_pipe("kernel_wsd", config={"model": None})
+    component_of(nlp).sense_model = model
+    if output is not None:
+        with whole(Path(output)) as draft:
+            nlp.to_disk(draft)
+            _check_output(Path(output), overwrite)
+    return Training(nlp, report)
+
+
+def _upstream(lang: str | None, pipeline: File | None, base: File | None) -> Language:
+    if base:
+        nlp = load_pipeline(str(base), str(pipeline) if pipeline else None)
+        nlp.remove_pipe(component_of(nlp).name)
+    else:
+        nlp = load_upstream(str(pipeline or f"blank:{lang or 'en'}"))
+    if lang and lang != nlp.lang and (pipeline or base):
+        raise ConfigError(
+            f"{pipeline or base} is for {nlp.lang!r}, not {lang!r}. Leave out --lang."
+        )
+    return nlp
+
+
+def _definitions(senses: File | Rows | None) -> list[Definition]:
+    if senses is None:
+        return []
+    return read_senses(Path(senses)) if isinstance(senses, str | Path) else senses_from_rows(senses)
+
+
+def _texts(examples: Any, key: File | None, bases: Bases) -> list[LabelledText]:
+    is_one = isinstance(examples, str | Path | Mapping)
+    given = [examples] if is_one else [] if examples is None else list(examples)
+    are_files = all(isinstance(each, str | Path) for each in given)
+    if key is not None and not (are_files and len(given) == 1):
+        raise ConfigError("A key belongs to one file of examples. Give exactly one.")
+    if not are_files:
+        return examples_from_rows(given, bases)
+    return [text for file in given for text in read_labelled(file, key, bases)]
+
+
+def _distinct(texts: list[LabelledText]) -> list[LabelledText]:
+    """Without repeated rows, which would flatter the report, and count twice towards privacy."""
+    firsts: dict[tuple, Instance] = {}
+    kept, conflicts, blank = [], [], 0
+    for text in texts:
+        fresh = []
+        for each in text.instances:
+            blank += not each.senses
+            first = firsts.setdefault((text.text, each.parts), each) if each.senses else each
+            if first is each:
+                fresh.append(each)
+            elif first.senses != each.senses and not each.item:
+                conflicts.append(
+                    f"{each.place}: the label {each.senses[0]!r} conflicts with "
+                    f"{first.senses[0]!r} for the same word and text at {first.place}. Keep one."
+                )
+        if fresh or not text.instances:
+            kept.append(replace(text, instances=tuple(fresh)))
+    refuse(conflicts)
+    if blank and firsts:
+        log.warning("Examples with no sense count only as unlabeled text: %d of them.", blank)
+    return kept
+
+
+def _check_output(folder: Path, overwrite: bool) -> None:
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    meta = folder / "meta.json"
+    if not (meta.is_file() and any(folder.glob(f"*/{DESCRIPTION}"))):
+        raise ConfigError(f"{folder} exists, and is not a model. Choose a new folder.")
+    if not overwrite:
+        raise ConfigError(f"{folder} already holds a model. Choose another, or add --overwrite.")
+    parts = {
+        "meta.json",
+        "config.cfg",
+        "tokenizer",
+        "vocab",
+        *load_meta(meta).get("components", ()),
+    }
+    names = (each.name for each in folder.iterdir())
+    if others := sorted(name for name in names if name not in parts and name != ".DS_Store"):
+        raise ConfigError(f"{folder} also holds {others[0]}, which would be lost. Move it first.")

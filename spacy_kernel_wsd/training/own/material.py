@@ -1,0 +1,168 @@
+"""An inventory, a finder and examples from a user's own labels and definitions."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+
+from ...contexts.analyser import Analyser
+from ...contexts.finder import ABBREVIATION, COMMON, Finder
+from ...contexts.labelled import Instance
+from ...contexts.lexicon import Lexicon
+from ...corpora.docs import instances_of
+from ...dictionaries.senseval import Definition
+from ...errors import DataError
+from ...inventory.keys import key_word
+from ...inventory.pos import PARTS_OF_SPEECH
+from ...inventory.table import WORDNET, Entry, Inventory, Synset, citation_form
+from ...model import storage
+from ...model.catalogue import built_in_folder
+from ...model.model import Model
+from ..examples import gather_examples
+from ..fit import Material
+from .words import Mention, in_dictionary, name_words
+
+OWN = "own senses"
+_UNASSIGNABLE = "U"
+
+log = logging.getLogger(__name__)
+Word = tuple[str, str]
+
+
+def own_material(
+    docs: Sequence[Doc],
+    definitions: Sequence[Definition],
+    analyser: Analyser,
+    base: Model | None = None,
+) -> Material:
+    """The words and senses that are labelled or defined.
+
+    A word whose labels are all WordNet keys of `base` is left to that model: see `corrects`.
+    """
+    texts = [doc.text for doc in docs]
+    instances = [[_assignable(each) for each in instances_of(doc)] for doc in docs]
+    mentions = [
+        [_mention(each, text) for each in in_doc]
+        for text, in_doc in zip(texts, instances, strict=True)
+    ]
+    defined = [Mention(each.word, each.pos, (each.sense,), True, True) for each in definitions]
+    labelled = [each for in_doc in mentions for each in in_doc if each.senses]
+    if not labelled and not defined:
+        raise DataError(
+            "No example has a sense. Fill in the `sense` column, or give a key or a senses file."
+        )
+    words = name_words(list(dict.fromkeys([*defined, *labelled])), analyser)
+    own = {words[each][0] for each in defined} | {
+        words[mention][0]
+        for each, mention in zip(chain(*instances), chain(*mentions), strict=True)
+        if each.senses and not (base and corrects(each, base))
+    }
+
+    spellings: dict[Word, set[str]] = defaultdict(set)
+    for text, in_doc, mentioned in zip(texts, instances, mentions, strict=True):
+        for number, (each, mention) in enumerate(zip(in_doc, mentioned, strict=True)):
+            if not each.senses or words[mention][0] not in own:
+                in_doc[number] = replace(each, senses=())
+            else:
+                lemma, pos = words[mention]
+                in_doc[number] = replace(each, lemma=lemma, pos=pos)
+                spelling = _spelling(each, text)
+                spellings[lemma, pos].add(spelling.lower() if text.isupper() else spelling)
+    glosses = {}
+    for definition, mention in zip(definitions, defined, strict=True):
+        word = words[mention]
+        glosses[word, definition.sense] = definition.definition
+        if definition.in_capitals and not spellings[word]:
+            spellings[word].add(definition.word.upper())
+
+    flat = [each for in_doc in instances for each in in_doc]
+    _warn_of_slips(flat, glosses)
+    inventory = _inventory(flat, glosses, base)
+    examples = gather_examples(analyser.read(docs), instances, inventory, analyser, len(docs))
+    return Material(examples, _finder(inventory, spellings, analyser))
+
+
+def corrects(instance: Instance, base: Model) -> bool:
+    """Whether an example is of the base's WordNet senses. A lexical sample has its own list."""
+    *upper, bottom = (layer.inventory for layer in base.layers)
+    keys = [sense for sense in instance.senses if key_word(sense)[1]]
+    if instance.item or bottom.name != WORDNET or not keys:
+        return False
+    if not any(key in bottom for key in keys):
+        raise DataError(
+            f"{instance.place or instance.id}: {keys[0]!r} is not a key of {WORDNET}. List a "
+            "word's keys with: kernel-wsd senses WORD"
+        )
+    return not any(layer.words(key_word(keys[0])[0]) for layer in upper)
+
+
+def _assignable(instance: Instance) -> Instance:
+    """Senseval's `U` says that no sense fits. In a user's own file it is a label like any other."""
+    if not instance.item:
+        return instance
+    return replace(instance, senses=tuple(s for s in instance.senses if s != _UNASSIGNABLE))
+
+
+def _spelling(instance: Instance, text: str) -> str:
+    return " ".join(text[start:end] for start, end in instance.parts)
+
+
+def _mention(instance: Instance, text: str) -> Mention:
+    name = citation_form(instance.lemma or _spelling(instance, text))
+    return Mention(name, instance.pos, instance.senses, bool(instance.lemma))
+
+
+def _warn_of_slips(instances: Iterable[Instance], glosses: dict[tuple[Word, str], str]) -> None:
+    """Name the first row of each label that looks like a slip of the keyboard."""
+    defined = {word for word, _ in glosses}
+    labels = {(word, sense.casefold()): sense for word, sense in glosses}
+    met = set(glosses)
+    for each in instances:
+        word = each.lemma, each.pos
+        for sense in (sense for sense in each.senses if (word, sense) not in met):
+            met.add((word, sense))
+            said = f"{each.place or each.id}: the label {sense!r} of {each.lemma!r}"
+            if (first := labels.setdefault((word, sense.casefold()), sense)) != sense:
+                log.warning("%s counts as another sense than %r. Is that meant?", said, first)
+            elif word in defined and not each.item:
+                log.warning("%s is not in the senses file, so it has no definition.", said)
+
+
+def _inventory(
+    instances: Iterable[Instance], glosses: dict[tuple[Word, str], str], base: Model | None
+) -> Inventory:
+    counts = Counter(dict.fromkeys(glosses, 0))
+    counts.update(((each.lemma, each.pos), sense) for each in instances for sense in each.senses)
+    dictionaries = [layer.inventory for layer in base.layers] if base else []
+    if not base and any(key_word(sense)[1] for _, sense in counts):
+        dictionaries = [storage.load(built_in_folder("en"), "inventory")]
+    entries: list[Entry] = []
+    synsets: list[Synset] = []
+    for (word, sense), _ in counts.most_common():
+        beneath = (each.senses(*word) for each in dictionaries)
+        known = (each.definition for senses in beneath for each in senses if each.key == sense)
+        entries.append(Entry(*word, sense, len(synsets)))
+        synsets.append(Synset(glosses.get((word, sense)) or next(known, None) or ""))
+    return Inventory.build(OWN, entries, synsets)
+
+
+def _finder(inventory: Inventory, spellings: dict[Word, set[str]], analyser: Analyser) -> Finder:
+    function_words = spacy.util.get_lang_class(analyser.lang).Defaults.stop_words
+    forms, casing = [], np.full(len(inventory.lemmas), COMMON, np.uint8)
+    for row, lemma in enumerate(inventory.lemmas):
+        seen = spellings[lemma, PARTS_OF_SPEECH[inventory.word_pos[row]]]
+        forms += [(spelling, row) for spelling in sorted(seen)]
+        is_common = lemma in function_words or in_dictionary(lemma, analyser)
+        if seen and all(len(each) > 1 and each.isupper() for each in seen):
+            # "US" is not "us", but "pcp" can only be "PCP".
+            if is_common or not analyser.morphology:
+                casing[row] = ABBREVIATION
+                continue
+        if not is_common:
+            forms.append((lemma + ("es" if lemma.endswith(("s", "x", "ch", "sh")) else "s"), row))
+    return Finder(Lexicon.build(inventory, analyser, forms), casing)

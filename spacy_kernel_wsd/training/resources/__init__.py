@@ -1,0 +1,1 @@
+"""Makers of the resources that kernels name."""

@@ -1,0 +1,69 @@
+"""The shipped contextual model, as users call it."""
+
+from importlib.util import find_spec
+
+import pytest
+import spacy
+
+from spacy_kernel_wsd.cli.main import main
+from spacy_kernel_wsd.training.own.entry import train
+
+pytestmark = pytest.mark.skipif(
+    not (find_spec("spacy_kernel_wsd_contextual") and find_spec("onnxruntime")),
+    reason="en_contextual is not installed",
+)
+
+TEXTS = [
+    "The bank raised its rates. We rowed to the bank of the river.",
+    "",
+    "She plays bass in a jazz band, and fishes for bass in the lake.",
+]
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("kernel_wsd", config={"model": "en_contextual"})
+    return nlp
+
+
+def answers(docs):
+    return [[(token._.sense, token._.sense_score) for token in doc] for doc in docs]
+
+
+def test_one_word_gets_a_sense_for_each_context(nlp):
+    senses = [token._.sense for token in nlp(TEXTS[0]) if token.text == "bank"]
+    assert senses == ["bank%1:14:00::", "bank%1:17:01::"]
+
+
+def test_batches_processes_and_saving_change_nothing(nlp, tmp_path):
+    expected = answers(map(nlp, TEXTS))
+    assert answers(nlp.pipe(TEXTS)) == expected
+    assert answers(nlp.pipe(TEXTS, n_process=2, batch_size=1)) == expected
+    nlp.to_disk(tmp_path)
+    assert answers(spacy.load(tmp_path).pipe(TEXTS)) == expected
+
+
+def test_an_endless_sentence_is_tagged_to_its_end(nlp):
+    doc = nlp("the dog barked and " * 200 + "we moored the boat at the muddy bank of the river")
+    assert doc[-4]._.sense == "bank%1:17:01::"
+
+
+def test_own_senses_use_the_encoder():
+    examples = [
+        {"word": "crane", "sense": "bird", "text": "A crane waded through the marsh."},
+        {"word": "crane", "sense": "bird", "text": "The crane spread its wings."},
+        {"word": "crane", "sense": "machine", "text": "A crane hoisted the girder."},
+        {"word": "crane", "sense": "machine", "text": "The crane unloaded the containers."},
+    ]
+    nlp = train(examples, base="en_contextual").nlp
+    assert "base contextual" in nlp.get_pipe("kernel_wsd").sense_model.kernels
+    assert nlp("The crane laid two eggs.")[1]._.sense == "bird"
+    assert nlp("The crane lifted steel onto the roof.")[1]._.sense == "machine"
+
+
+def test_explain_names_the_winner(capsys):
+    assert (
+        main(["explain", "We sat on the river bank.", "--word=bank", "--model=en_contextual"]) == 0
+    )
+    assert "bank%1:17:01::" in capsys.readouterr().out

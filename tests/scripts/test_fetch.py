@@ -1,0 +1,124 @@
+import functools
+import hashlib
+import http.server
+import importlib.util
+import sys
+import threading
+import zipfile
+from pathlib import Path
+
+import nltk
+import pytest
+
+ROOT = Path(__file__).parents[2]
+spec = importlib.util.spec_from_file_location("fetch", ROOT / "scripts/fetch.py")
+fetch = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(fetch)
+
+ZIP, TEST_SET = "nltk_data/corpora/words.zip", "sets/test.xml"
+
+
+def write_zip(path, content="a b c", method=zipfile.ZIP_STORED):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w", method) as archive:
+        archive.writestr("words/list", content)
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """A local web server over the folder `remote`, which is laid out as a mirror."""
+    write_zip(tmp_path / "remote" / ZIP)
+    (tmp_path / "remote/sets").mkdir()
+    (tmp_path / "remote" / TEST_SET).write_text("<corpus/>")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path / "remote")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def run(tmp_path, server, monkeypatch):
+    url = f"http://127.0.0.1:{server.server_port}"
+    digest = hashlib.sha256(b"<corpus/>").hexdigest()
+    contents = fetch.contents_digest(tmp_path / "remote" / ZIP)
+    (tmp_path / "assets").mkdir()
+    (tmp_path / "assets/sources.tsv").write_text(
+        "path\tgroup\trole\tmd5\tsha256\turl\n"
+        f"{ZIP}\tdefault\ttraining\t\t{contents}\t{url}/{ZIP}\n"
+        f"{TEST_SET}\tpapers\ttest\t\t{digest}\t{url}/{TEST_SET}\n"
+    )
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "installed")])
+    monkeypatch.setattr("spacy.about.__compatibility__", f"{url}/absent.json")
+    monkeypatch.setattr(fetch, "PIPELINE", "json")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assets = ["--assets", str(tmp_path / "assets")]
+    return lambda group, mirror="": fetch.main([group, *assets, "--mirror", str(mirror)])
+
+
+def test_downloads_only_the_group(run, tmp_path):
+    assert run("default") == 0
+    assert (tmp_path / "assets" / ZIP).exists() and not (tmp_path / "assets" / TEST_SET).exists()
+    assert run("papers") == 0
+    assert (tmp_path / "assets" / TEST_SET).read_text() == "<corpus/>"
+
+
+def test_a_mirror_replaces_the_network_and_may_lack_a_test_set(run, tmp_path, capsys):
+    write_zip(tmp_path / "mirror" / ZIP, method=zipfile.ZIP_DEFLATED)
+    assert run("papers", tmp_path / "mirror") == 0
+    assert f"Not evaluated: no {TEST_SET}" in capsys.readouterr().err
+    assert not (tmp_path / "assets" / TEST_SET).exists()
+
+
+def test_unzipped_nltk_data(run, tmp_path):
+    with zipfile.ZipFile(tmp_path / "remote" / ZIP) as archive:
+        archive.extractall(tmp_path / "installed/corpora")
+    (tmp_path / "remote" / ZIP).unlink()
+    assert run("default") == 0
+    assert zipfile.Path(tmp_path / "assets" / ZIP, "words/list").read_text() == "a b c"
+
+
+def test_a_corrupt_training_asset_stops_the_run(run, tmp_path, capsys):
+    write_zip(tmp_path / "remote" / ZIP, "changed")
+    write_zip(tmp_path / "assets" / ZIP, "changed")
+    assert run("default") == 1
+    assert "python -m nltk.downloader words" in capsys.readouterr().err
+    assert not (tmp_path / "assets" / ZIP).exists()
+
+
+def test_a_silent_host_is_tried_once(run, server, monkeypatch, tmp_path):
+    server.shutdown()
+    monkeypatch.setattr(fetch, "TIMEOUT_SECONDS", 0.1)
+    assert run("default") == 1
+    downloader, url = fetch.Downloader(), f"http://127.0.0.1:{server.server_port}/{ZIP}"
+    for _ in range(2):
+        with pytest.raises(fetch.Unavailable, match="cannot reach"):
+            downloader.save(url, tmp_path / "file")
+        monkeypatch.setattr(fetch.urllib.request, "urlopen", None)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the mock program is a script")
+def test_the_pipeline_comes_from_conda_when_spacy_cannot_get_it(run, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(fetch, "PIPELINE", "xx_mock")
+    monkeypatch.setattr(fetch.sysconfig, "get_path", lambda name: str(tmp_path / "site"))
+    assert run("default") == 1
+    assert "spacy download xx_mock" in capsys.readouterr().err
+    program = tmp_path / "bin/micromamba"
+    program.parent.mkdir()
+    program.write_text(
+        f"#!{sys.executable}\nimport os, sys\n"
+        "for name in 'xx_mock', 'xx_mock-1.dist-info':\n"
+        "    os.makedirs(sys.argv[sys.argv.index('--prefix') + 1] + '/' + name)\n"
+    )
+    program.chmod(0o755)
+    assert run("default") == 0
+    installed = {path.name for path in (tmp_path / "site").iterdir()}
+    assert installed == {"xx_mock", "xx_mock-1.dist-info"}
+
+
+@pytest.mark.external
+def test_our_checksums_fit_the_data(data):
+    assert all(
+        fetch.is_intact(each, data / each.path) for each in fetch.read_sources(ROOT / "assets")
+    )
