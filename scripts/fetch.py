@@ -2,14 +2,18 @@
 
 A file comes from a mirror folder, from installed NLTK data or, with no mirror, from its URL.
 NLTK's corpora are zipped in more than one way, so their `sha256` is that of their contents, and
-their `md5` is that of the zip at NLTK's URL. Either one verifies a file.
+their `md5` is that of the zip at NLTK's URL. Either one verifies a file. GitHub's archives are
+not byte-stable, so MASC's `sha256` is that of the members that we read. Open English WordNet has
+no checksum, since its builds differ; gzip's own shows that a copy is whole.
 """
 
 import argparse
 import csv
+import gzip
 import hashlib
 import http.client
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
@@ -29,6 +33,7 @@ from spacy_kernel_wsd.outputs import whole
 GROUPS = {"default": ("default",), "papers": ("default", "papers")}
 PIPELINE = "en_core_web_sm"
 NLTK_FOLDER = "nltk_data/"
+MEMBERS_READ = {"masc/masc-noad.zip": r"/masc/.*\.xml$|/manual_map\.txt$"}
 TIMEOUT_SECONDS = 10
 INSTALL_SECONDS = 300
 
@@ -132,21 +137,23 @@ def fetch(asset: Asset, folder: Path, mirror: Path | None, downloader: Downloade
 
 def is_intact(asset: Asset, file: Path) -> bool:
     data = file.read_bytes()
-    if not asset.path.startswith(NLTK_FOLDER):
+    if asset.sha256 and not asset.path.endswith(".zip"):
         return hashlib.sha256(data).hexdigest() == asset.sha256
     if hashlib.md5(data, usedforsecurity=False).hexdigest() == asset.md5:
         return True
     try:
-        return contents_digest(file) == asset.sha256
+        if not asset.sha256:
+            return bool(gzip.decompress(data))
+        return contents_digest(file, MEMBERS_READ.get(asset.path, "")) == asset.sha256
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         return False
 
 
-def contents_digest(file: Path) -> str:
+def contents_digest(file: Path, pattern: str = "") -> str:
     """The SHA-256 of a zip's sorted names and their files' digests, hidden files aside."""
     digest = hashlib.sha256()
     with zipfile.ZipFile(file) as archive:
-        for name in sorted(archive.namelist()):
+        for name in sorted(filter(re.compile(pattern).search, archive.namelist())):
             if not name.endswith("/") and not PurePosixPath(name).name.startswith("."):
                 digest.update(name.encode() + b"\0" + hashlib.sha256(archive.read(name)).digest())
     return digest.hexdigest()

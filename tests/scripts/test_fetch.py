@@ -1,4 +1,5 @@
 import functools
+import gzip
 import hashlib
 import http.server
 import importlib.util
@@ -122,3 +123,18 @@ def test_our_checksums_fit_the_data(data):
     assert all(
         fetch.is_intact(each, data / each.path) for each in fetch.read_sources(ROOT / "assets")
     )
+
+
+def test_files_whose_bytes_vary(tmp_path):
+    file = tmp_path / "file"
+    lexicon = fetch.Asset("oewn/a.xml.gz", "default", "training", "", "", "")
+    for data, intact in (gzip.compress(b"<a/>"), True), (gzip.compress(b"<a/>")[:-3], False):
+        file.write_bytes(data)
+        assert fetch.is_intact(lexicon, file) == intact
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("x/masc/a.xml", "<a/>")
+    masc = lexicon._replace(path="masc/masc-noad.zip", sha256=fetch.contents_digest(file))
+    for member, intact in ("x/README.md", True), ("x/masc/b.xml", False):
+        with zipfile.ZipFile(file, "a") as archive:
+            archive.writestr(member, "more")
+        assert fetch.is_intact(masc, file) == intact
