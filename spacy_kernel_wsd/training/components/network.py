@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
+from thinc.api import Adam
 
 from ...contexts.features import FeatureTable, Sparse, Vectors
 from ...errors import ConfigError
@@ -12,7 +13,7 @@ from ...model.batch import softmax
 from ...model.shared import Shared
 from ..examples import Examples
 from ..matrices import chunks_of, compact, stack
-from .optimisers import Adam, Embeddings
+from .embeddings import Embeddings
 
 _DAMPING = 1.0
 _DECAY = 0.05
@@ -73,11 +74,13 @@ class Network:
         self.random = np.random.default_rng(0)
         rank, width = settings.rank, sum(block.shape[1] for block in inputs.dense)
 
-        def matrix(rows: int, scale: float) -> Adam:
-            return Adam(self.random.normal(0, scale, (rows, rank)), _DECAY)
+        def matrix(rows: int, scale: float) -> np.ndarray:
+            return self.random.normal(0, scale, (rows, rank)).astype(np.float32)
 
-        self.projection, self.bias = matrix(width, 0.05), matrix(1, 0)
+        # Without dense features, only the bias keeps every gradient from starting and staying at 0.
+        self.projection, self.bias = matrix(width, 0.05), matrix(1, 0 if width else 0.1)
         self.hidden, self.gloss_projection = matrix(rank, 0.02), matrix(glosses.shape[1], 0.1)
+        self.adam = Adam(settings.rate, beta2=0.99, L2=_DECAY, grad_clip=0.0, use_averages=False)
         self.features = Embeddings(inputs.sparse.shape[1], rank, _DAMPING)
         self.part_vectors = Embeddings(parts.shape[1], rank, _DAMPING)
 
@@ -96,14 +99,14 @@ class Network:
         dense *= self._mask(dense.shape, settings.dropout)
         features = self.inputs.sparse[batch]
         features.data *= self._mask(features.data.shape, settings.dropout)
-        state = dense @ self.projection.values + features @ self.features.values + self.bias.values
+        state = dense @ self.projection + features @ self.features.values + self.bias
         active = np.maximum(state, 0)
-        contexts = state + active @ self.hidden.values
+        contexts = state + active @ self.hidden
 
         distinct, columns = np.unique(synsets, return_inverse=True)
         glosses, parts = self.glosses[distinct], self.parts[distinct]
         parts.data *= self._mask(parts.data.shape, settings.dropout)
-        senses = glosses @ self.gloss_projection.values + parts @ self.part_vectors.values
+        senses = glosses @ self.gloss_projection + parts @ self.part_vectors.values
 
         scores = np.einsum("ij,ij->i", contexts[targets], senses[columns]) + prior
         errors = softmax(scores, targets) - softmax(np.where(truth, scores, -1e4), targets)
@@ -112,31 +115,29 @@ class Network:
         if settings.contrast:
             right = columns[truth][targets[truth].searchsorted(np.arange(len(batch)))]
             rivals, own = np.unique(right, return_inverse=True)
-            logits = contexts @ senses[rivals].T
-            rivalry = np.exp(logits - logits.max(axis=1, keepdims=True))
-            rivalry /= rivalry.sum(axis=1, keepdims=True)
+            rivalry = special.softmax(contexts @ senses[rivals].T, axis=1)
             rivalry[np.arange(len(batch)), own] -= 1
             rivalry *= settings.contrast
             context_gradient += rivalry @ senses[rivals]
             sense_gradient[rivals] += rivalry.T @ contexts
 
-        state_gradient = context_gradient + (context_gradient @ self.hidden.values.T) * (state > 0)
-        rate = settings.rate * pace
-        self.hidden.update(active.T @ context_gradient, rate)
-        self.projection.update(dense.T @ state_gradient, rate)
-        self.bias.update(state_gradient.sum(axis=0), rate)
-        self.gloss_projection.update(glosses.T @ sense_gradient, rate)
+        # Not Thinc's layers: they also find the gradient of the inputs, and are much slower.
+        state_gradient = context_gradient + (context_gradient @ self.hidden.T) * (state > 0)
+        gradients = {
+            "projection": dense.T @ state_gradient,
+            "bias": state_gradient.sum(axis=0),
+            "hidden": active.T @ context_gradient,
+            "gloss_projection": glosses.T @ sense_gradient,
+        }
+        for name, gradient in gradients.items():
+            self.adam((0, name), getattr(self, name), gradient, lr_scale=pace)
         self.features.update(features, state_gradient, settings.embedding_rate * pace)
         self.part_vectors.update(parts, sense_gradient, settings.sense_rate * pace)
 
     def finish(self, sense_rows: np.ndarray, synsets: np.ndarray) -> Shared:
         """Fold the standardisation into the weights, and each synset's parts into one vector."""
         weights: dict[str, FeatureTable | np.ndarray] = {}
-        bias, projection, vectors = (
-            self.bias.values[0],
-            self.projection.values,
-            self.features.values,
-        )
+        bias, projection, vectors = self.bias[0], self.projection, self.features.values
         for name, (mean, gain) in self.inputs.moments.items():
             block, projection = np.split(projection, [len(mean)])
             weights[name] = folded = (block * gain[:, None]).astype(np.float32)
@@ -145,10 +146,10 @@ class Network:
             block, vectors = np.split(vectors, [len(keys)])
             scaled = Vectors.of(block * self.inputs.scales[name], self.settings.levels)
             weights[name] = FeatureTable(keys, scaled)
-        senses = self.glosses[synsets] @ self.gloss_projection.values
+        senses = self.glosses[synsets] @ self.gloss_projection
         senses += self.parts[synsets] @ self.part_vectors.values
         stored = Vectors.of(senses, self.settings.levels)
-        return Shared(weights, bias.astype(np.float32), self.hidden.values, sense_rows, stored)
+        return Shared(weights, bias.astype(np.float32), self.hidden, sense_rows, stored)
 
     def _mask(self, shape: tuple[int, ...], dropout: float) -> np.ndarray:
         return (self.random.random(shape, np.float32) >= dropout) * np.float32(1 / (1 - dropout))

@@ -1,26 +1,9 @@
-"""Parameters that update themselves from a gradient."""
+"""Vectors with a sparse update. Thinc's optimisers would rewrite every row at every step."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ...compiled import compiled
-
-
-class Adam:
-    """A dense matrix, trained by Adam with decoupled weight decay."""
-
-    def __init__(self, values: np.ndarray, decay: float) -> None:
-        self.values = values.astype(np.float32)
-        self._mean, self._square = np.zeros_like(self.values), np.zeros_like(self.values)
-        self._decay, self._steps = decay, 0
-
-    def update(self, gradient: np.ndarray, rate: float) -> None:
-        self._steps += 1
-        self._mean += 0.1 * (gradient - self._mean)
-        self._square += 0.01 * (gradient * gradient - self._square)
-        correction = (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
-        self.values *= 1 - rate * self._decay
-        self.values -= (rate * correction) * self._mean / (np.sqrt(self._square) + 1e-8)
 
 
 class Embeddings:
