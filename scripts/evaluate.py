@@ -54,7 +54,7 @@ def main() -> None:
     summary = {"results": results, "not_evaluated": missing, "coverage": {curve_name: curve}}
     for suffix, text in ((".txt", report), (".json", json.dumps(summary, indent=2))):
         with whole(args.output.with_suffix(suffix)) as draft:
-            draft.write_text(text)
+            draft.write_text(text, encoding="utf8")
     if find_spec("matplotlib"):
         plot(curve, curve_name, args.output.with_suffix(".svg"))
     print(report)
@@ -83,8 +83,8 @@ def plot(curve: list[dict[str, float]], title: str, path: Path) -> None:
     axes.set(xlabel="Ambiguous targets tagged (%)", ylabel="Accuracy (%)")
     axes.set_title(f"The effect of min_score: {title}", fontsize="medium")
     axes.grid(alpha=0.3)
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "0"}):
-        figure.savefig(path, metadata={"Date": None, "Creator": None})
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "0"}), whole(path) as draft:
+        figure.savefig(draft, format="svg", metadata={"Date": None, "Creator": None})
 
 
 if __name__ == "__main__":

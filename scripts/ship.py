@@ -15,7 +15,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=float, required=True, help="refuse a larger model")
     parser.add_argument("--borrow", help="leave out the arrays that this built-in model has")
     args = parser.parse_args()
-    with whole(args.output) as draft:
+    with whole(args.output, args.output.glob("*.np[yz]")) as draft:
         storage.save(open_model(args.model), draft, compress=True, borrow=args.borrow)
         size = sum(file.stat().st_size for file in draft.iterdir()) / 1e6
         if size > args.megabytes:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from ..errors import ConfigError, DataError
-from ..outputs import whole
+from ..outputs import check_file, whole
 from .options import add_model_options
 
 
@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--answers", type=Path, metavar="FILE", help="write ID SENSE lines")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the scores")
+    parser.add_argument("--overwrite", action="store_true", help="let those replace any file")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -34,6 +35,8 @@ def run(args: argparse.Namespace) -> int:
         if output.resolve() in (path.resolve() for path in inputs if path):
             raise ConfigError(f"{output} is an input or the other output. Choose another file.")
         inputs.append(output)
+    if args.json:
+        check_file(args.json, args.overwrite, _holds_scores)
 
     nlp = load_pipeline(args.model, args.pipeline)
     texts = read_labelled(args.data, args.key, component_of(nlp).sense_model.analyser.bases)
@@ -46,8 +49,13 @@ def run(args: argparse.Namespace) -> int:
     if args.answers:
         answered = (each for each in instances if each.id in answers)
         lines = (f"{each.item} {each.id} {answers[each.id].sense}\n".lstrip() for each in answered)
+        key = "".join(lines)
+        # Other answers cannot be told from a gold key.
+        check_file(
+            args.answers, args.overwrite, lambda old: old.read_text("utf8", "replace") == key
+        )
         with whole(args.answers) as draft:
-            draft.write_text("".join(lines), encoding="utf8")
+            draft.write_text(key, encoding="utf8")
     if args.json:
         with whole(args.json) as draft:
             draft.write_text(json.dumps(results, indent=2) + "\n")
@@ -56,3 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if results:
         print(format_table(results))
     return 0
+
+
+def _holds_scores(path: Path) -> bool:
+    return all(b'\n  "%s": ' % name in path.read_bytes() for name in (b"f", b"correct", b"parts"))

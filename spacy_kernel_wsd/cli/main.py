@@ -5,6 +5,7 @@ It imports spaCy only inside `run`, so that `--help` answers at once.
 """
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -22,6 +23,7 @@ COMMANDS = {
     "suggest": "pick the occurrences most worth labelling next",
     "evaluate": "score a model on labelled data",
 }
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,6 +31,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     log = logging.getLogger("spacy_kernel_wsd")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows gives a pipe or a file a code page that lacks most letters.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Leaving by an exception lets unfinished output be removed. What `nohup` ignores stays so.
+    caught = [each for each in STOP_SIGNALS if signal.getsignal(each) == signal.SIG_DFL]
+    for each in caught:
+        signal.signal(each, lambda number, _: sys.exit(128 + number))
     try:
         status = args.run(args)
         sys.stdout.flush()
@@ -42,6 +51,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (WsdError, OSError) as error:
         print(f"kernel-wsd: {error}", file=sys.stderr)
         return 1
+    finally:
+        for each in caught:
+            signal.signal(each, signal.SIG_DFL)
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:

@@ -1,7 +1,6 @@
 """`kernel-wsd tag`: tag texts or a corpus with senses."""
 
 import argparse
-import signal
 import sys
 from pathlib import Path
 
@@ -59,6 +58,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     writing.add_argument(
         "--output", type=Path, metavar="PATH", help="a file, compressed if it ends in .gz"
     )
+    writing.add_argument(
+        "--overwrite", action="store_true", help="replace a file that tag did not write"
+    )
     parser.add_argument("--processes", type=positive, metavar="N", help="use N cores")
     parser.add_argument(
         "--ray", metavar="local|ADDRESS", help="run on Ray; --output is a new folder of JSONL"
@@ -75,12 +77,7 @@ def run(args: argparse.Namespace) -> int:
     args.format = _format(args)
     from .tagging.command import tag
 
-    # Leaving by an exception lets the unfinished output be removed.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        return SOME_RECORDS_SKIPPED if tag(args) else 0
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    return SOME_RECORDS_SKIPPED if tag(args) else 0
 
 
 def _format(args: argparse.Namespace) -> str:

@@ -23,6 +23,7 @@ from ..errors import DataError
 from .passages import passages
 from .reading import MAX_BYTES
 from .records import Records, Report, csv_records, json_records, parquet_records
+from .tag_output import without_tag_output
 
 STDIN = Path("-")
 _FORMATS = {
@@ -97,7 +98,7 @@ def read_documents(
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
     """The paths, with each folder's visible files of a known kind, in sorted order."""
-    files = []
+    files, paths = [], list(paths)
     for path in paths:
         if not path.is_dir():
             if path != STDIN and not path.exists():
@@ -115,7 +116,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
         if others := [file.name for file in found if _suffix(file) not in _FORMATS]:
             log.warning("%s: left out %d of other kinds, as %r.", path, len(others), others[0])
         files += known
-    return files
+    return without_tag_output(files, paths)
 
 
 def _suffix(path: Path) -> str:

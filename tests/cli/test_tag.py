@@ -9,15 +9,15 @@ import subprocess
 import sys
 import time
 from functools import partial
-from html.parser import HTMLParser
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from page import Page
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_kernel_wsd.cli.main import main
+from spacy_kernel_wsd.cli.main import STOP_SIGNALS, main
 from spacy_kernel_wsd.cli.tagging import batches, cluster, formats, workers
 from spacy_kernel_wsd.files.pieces import pieces
 from spacy_kernel_wsd.pipeline.attributes import Expression
@@ -72,28 +72,6 @@ def descendants(pid):
         found.update(children)
         parents = set(children)
     return found
-
-
-class Page(HTMLParser):
-    """The tags of a page, the text of its paragraphs, and the text of its cards."""
-
-    def __init__(self, markup):
-        super().__init__()
-        self.tags, self.open, self.text, self.cards = set(), [], "", ""
-        self.feed(markup)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.open.append(tag)
-
-    def handle_endtag(self, tag):
-        self.open.pop()
-
-    def handle_data(self, data):
-        if "span" in self.open:
-            self.cards += data
-        elif "p" in self.open:
-            self.text += data
 
 
 def test_jsonl_has_the_component_s_senses_at_offsets_into_the_file(tag, nlp):
@@ -215,6 +193,7 @@ def test_bad_records_are_reported_and_the_rest_tagged(tag):
     [
         ("in/a.jsonl --output in/../in/a.jsonl", "both an input and the output"),
         ("in --output in/a.jsonl", "both an input and the output"),
+        ("--text dog --output in/a.jsonl", "add --overwrite"),
         ("in/a.jsonl --output in", "is a folder"),
         ("in/a.jsonl --output in --ray local", "already exists"),
         ("in/a.jsonl --ray local", "folder in --output"),
@@ -230,14 +209,15 @@ def test_refusals_leave_the_files_alone(tag, arguments, message):
     assert [path.read_text() for path in Path().rglob("*.*")] == ['{"text": "A dog."}']
 
 
-def test_a_terminated_run_leaves_nothing(tmp_path):
+@pytest.mark.parametrize("stop", STOP_SIGNALS)
+def test_a_terminated_run_leaves_nothing(tmp_path, stop):
     save(tmp_path / "a.jsonl", [STORY * 20] * 20_000)
     arguments = ["a.jsonl", "--output", "out/b.jsonl", "--processes", "2"]
     with subprocess.Popen([*COMMAND, *arguments], cwd=tmp_path, stderr=subprocess.PIPE) as process:
         wait_until(lambda: any(f.stat().st_size for f in tmp_path.glob("out/*/draft*")), process)
-        process.terminate()
+        process.send_signal(stop)
         assert process.stderr.read() == b""
-    assert process.returncode == 128 + signal.SIGTERM
+    assert process.returncode == 128 + stop
     assert not list((tmp_path / "out").iterdir())
 
 
@@ -298,8 +278,8 @@ def test_ray_gives_the_same_answers_when_a_worker_is_killed(tag):
     save("a.jsonl", [STORY * (number % 7) + "of the " * 500 for number in range(800)])
     command = [*COMMAND, "a.jsonl", "--ray", "local", "--processes", "2", "--output", "out"]
     with subprocess.Popen(command) as process:
-        wait_until(lambda: any(Path().glob(".out.*/*/part-*")), process)
-        busy = [pid for pid, line in descendants(process.pid).items() if "_PartWriter" in line]
+        wait_until(lambda: any(Path().glob(".*.partial/*/part-*")), process)
+        busy = [pid for pid, line in descendants(process.pid).items() if "_PartTagger" in line]
         os.kill(busy[0], signal.SIGKILL)
     assert process.returncode == 0
     written = "".join(part.read_text() for part in sorted(Path("out").iterdir()))

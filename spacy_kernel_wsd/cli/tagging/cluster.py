@@ -1,8 +1,8 @@
 """Tagging on Ray Data.
 
 A task for each file cuts it into parts, with the same reader as any other run. A pool of actors,
-each with its own model, writes a JSONL file for each part. A part's name depends only on its place
-in the input, so when Ray repeats a dead worker's part, nothing is written twice.
+each with its own model, tags them. Only this process writes, a JSONL file for each part, so the
+workers may run as any user and the unfinished folder can stay private.
 """
 
 import atexit
@@ -60,13 +60,15 @@ def tag_on_ray(
                 compute=ray.data.TaskPoolStrategy(size=min(len(files), workers or cores)),
             )
             .map(
-                _PartWriter,
-                fn_constructor_args=(job, folder, Path.cwd()),
+                _PartTagger,
+                fn_constructor_args=(job, Path.cwd()),
                 compute=ray.data.ActorPoolStrategy(**pool, max_tasks_in_flight_per_actor=2),
                 num_cpus=1,
             )
         )
         for result in results.iter_rows():
+            if result["documents"]:
+                (folder / result["name"]).write_bytes(result["lines"])
             count += result["documents"]
             bar.update(result["documents"])
             for problem in pickle.loads(result["problems"]):
@@ -88,18 +90,15 @@ def _read_parts(row: dict[str, Any], layout: Layout, start: Path) -> Iterator[di
         problems.clear()
 
 
-class _PartWriter:
-    def __init__(self, job: Job, folder: Path, start: Path) -> None:
+class _PartTagger:
+    def __init__(self, job: Job, start: Path) -> None:
         os.chdir(start)
-        self.folder, self.worker = folder, Worker(job)
+        self.worker = Worker(job)
 
     def __call__(self, part: dict[str, Any]) -> dict[str, Any]:
         documents = pickle.loads(part["documents"])
-        if documents:
-            tagged = in_order(documents, partial(map, self.worker.tag))
-            with (self.folder / part["name"]).open("wb") as file:
-                file.writelines(FORMATS["jsonl"].encode(tagged))
-        return {"documents": len(documents), "problems": part["problems"]}
+        lines = FORMATS["jsonl"].encode(in_order(documents, partial(map, self.worker.tag)))
+        return part | {"documents": len(documents), "lines": b"".join(lines)}
 
 
 @contextmanager
@@ -146,6 +145,7 @@ def _private_environment(is_local: bool) -> Iterator[None]:
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         os.environ.update(
             HOME=home,
+            USERPROFILE=home,  # Where Python finds the home folder on Windows.
             PYTHONUSERBASE=site.getuserbase(),
             RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",  # Loopback only, on Linux too.
             RAY_AUTH_TOKEN=secrets.token_hex(),  # Or Ray makes one, and prints where it is.

@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +15,8 @@ from tqdm import tqdm
 from ...errors import ConfigError, DataError
 from ...files.pieces import PIECE_LENGTH
 from ...files.streams import STDIN, Document, Layout, find_files, read_documents
-from ...outputs import whole
+from ...files.tag_output import is_tag_output
+from ...outputs import check_file, is_vacant, whole
 from ...pipeline.display import RUNNERS_UP
 from .batches import in_order
 from .formats import FORMATS, Format, Tagged, printable
@@ -29,7 +30,7 @@ def tag(args: argparse.Namespace) -> int:
     n_best = args.n_best or (1 + RUNNERS_UP if args.format == "html" else 0)
     settings = {"min_score": args.min_score, "pos": args.pos, "lemmas": args.lemmas}
     job = Job(args.model, args.pipeline, {**settings, "n_best": n_best}, args.format)
-    _protect_inputs(files, args.output)
+    _check_output(args, files)
     skipped = 0
 
     def report(error: DataError) -> None:
@@ -37,7 +38,7 @@ def tag(args: argparse.Namespace) -> int:
         skipped += 1
         tqdm.write(f"kernel-wsd: {printable(str(error))}", file=sys.stderr)
 
-    with _draft(args.output, is_folder=bool(args.ray)) as draft:
+    with whole(args.output) if args.output else nullcontext(Path()) as draft:
         if args.ray:
             from .cluster import tag_on_ray
 
@@ -61,25 +62,22 @@ def _typed(texts: list[str]) -> list[Document]:
     return [Document(f"text:{number}", text) for number, text in enumerate(texts, 1)]
 
 
-def _protect_inputs(files: list[Path], output: Path | None) -> None:
-    """The shell's redirections count too: `tag a.txt >> a.txt` would never end."""
+def _check_output(args: argparse.Namespace, files: list[Path]) -> None:
+    output = args.output
+    # The shell's redirections count too: `tag a.txt >> a.txt` would never end.
     # The output may not exist yet, and a standard stream need not be a file.
     with suppress(OSError):
         written = os.stat(output or sys.stdout.fileno())
-        for file in files if stat.S_ISREG(written.st_mode) else ():
+        at_risk = stat.S_ISREG(written.st_mode) and not (output and args.overwrite)
+        for file in files if at_risk else ():
             if os.path.samestat(written, os.stat(sys.stdin.fileno() if file == STDIN else file)):
                 name = "standard input" if file == STDIN else file
-                raise ConfigError(f"{name} is both an input and the output. Write elsewhere.")
-
-
-def _draft(output: Path | None, is_folder: bool) -> AbstractContextManager[Any]:
-    if output is None:
-        return nullcontext()
-    if is_folder and output.exists() and (not output.is_dir() or any(output.iterdir())):
+                cure = "Write elsewhere, or add --overwrite" if output else "Write elsewhere"
+                raise ConfigError(f"{name} is both an input and the output. {cure}.")
+    if args.ray and not is_vacant(output):
         raise ConfigError(f"{output} already exists. Remove it, or name a new folder.")
-    if not is_folder and output.is_dir():
-        raise ConfigError(f"{output} is a folder. Give --output the name of a file.")
-    return whole(output)
+    if output and not args.ray:
+        check_file(output, args.overwrite, is_tag_output)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from spacy.vocab import Vocab
 
 from ...files.cells import protect
 from ...files.streams import Document
+from ...files.tag_output import DOC_BIN_VERSION
 from ...pipeline import display
 from ...pipeline.attributes import Expression, expressions
 from .batches import Piece
@@ -146,6 +147,7 @@ class Spacy(Format):
                 everything.add(self._join([first, *others]))
             else:
                 everything.merge(first)
+        everything.version = DOC_BIN_VERSION
         yield everything.to_bytes()
 
     def _join(self, fragments: list[DocBin]) -> Doc:

@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from ...errors import WsdError
 from ...pipeline.loading import load_pipeline
+from ..main import STOP_SIGNALS
 from .batches import Piece, Run
 from .formats import FORMATS
 
@@ -94,7 +95,9 @@ def _start(worker: Worker) -> None:
     threadpool_limits(1)
     # Ctrl-C reaches the whole group, and is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for each in STOP_SIGNALS:
+        if callable(signal.getsignal(each)):
+            signal.signal(each, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -22,7 +22,7 @@ from ...files.reading import refuse
 from ...files.streams import find_files
 from ...model.opening import open_model
 from ...model.storage import DESCRIPTION
-from ...outputs import whole
+from ...outputs import is_vacant, whole
 from ...pipeline.loading import component_of, load_pipeline, load_upstream
 from ..recipes import default_recipe, load_recipe
 from ..sources import own_analyser, unlabeled_docs
@@ -64,7 +64,7 @@ def train(
         if not isinstance(value, str | Path | None):
             raise ConfigError(f"`{name}` is a name or a path, not a {type(value).__name__}.")
     if output is not None:
-        _check_output(Path(output), overwrite)
+        _old_model(Path(output), overwrite)
     if unlabeled is not None:
         find_files([Path(unlabeled)])
     nlp = _upstream(lang, pipeline, base)
@@ -82,9 +82,8 @@ def train(
     nlp.add_pipe("kernel_wsd", config={"model": None})
     component_of(nlp).sense_model = model
     if output is not None:
-        with whole(Path(output)) as draft:
+        with whole(Path(output), _old_model(Path(output), overwrite)) as draft:
             nlp.to_disk(draft)
-            _check_output(Path(output), overwrite)
     return Training(nlp, report)
 
 
@@ -142,21 +141,16 @@ def _distinct(texts: list[LabelledText]) -> list[LabelledText]:
     return kept
 
 
-def _check_output(folder: Path, overwrite: bool) -> None:
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return
+def _old_model(folder: Path, overwrite: bool) -> list[Path]:
+    """The weights and settings that a new model displaces. Refuses any folder but a model's."""
+    if is_vacant(folder):
+        return []
     meta = folder / "meta.json"
     if not (meta.is_file() and any(folder.glob(f"*/{DESCRIPTION}"))):
         raise ConfigError(f"{folder} exists, and is not a model. Choose a new folder.")
     if not overwrite:
         raise ConfigError(f"{folder} already holds a model. Choose another, or add --overwrite.")
-    parts = {
-        "meta.json",
-        "config.cfg",
-        "tokenizer",
-        "vocab",
-        *load_meta(meta).get("components", ()),
-    }
-    names = (each.name for each in folder.iterdir())
-    if others := sorted(name for name in names if name not in parts and name != ".DS_Store"):
-        raise ConfigError(f"{folder} also holds {others[0]}, which would be lost. Move it first.")
+    components = [each for each in folder.iterdir() if each.name in load_meta(meta)["components"]]
+    patterns = "*.np[yz]", "lookups.bin", "cfg", "model", "moves", "patterns", DESCRIPTION
+    files = (file for each in components for pattern in patterns for file in each.rglob(pattern))
+    return [file for file in files if file.is_file()]

@@ -215,13 +215,10 @@ def test_training_replaces_only_a_model_and_only_when_asked(tmp_path):
     with pytest.raises(DataError, match="No example has a sense"):
         train([marked("", "A [crane] flew.")], folder, overwrite=True)
     (folder / "labels.csv").touch()
-    with pytest.raises(ConfigError, match="labels.csv"):
-        train(rows, folder, overwrite=True)
     assert lemmas(spacy.load(folder)) == ["discharge"]
-    (folder / "labels.csv").unlink()
     train(rows, folder, overwrite=True)
     assert lemmas(spacy.load(folder)) == ["crane"]
-    assert list(tmp_path.iterdir()) == [folder]
+    assert list(tmp_path.iterdir()) == [folder] and (folder / "labels.csv").exists()
 
 
 def test_a_config_chooses_the_kernels(tmp_path):
