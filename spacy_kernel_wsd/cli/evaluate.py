@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 from ..errors import ConfigError, DataError
@@ -18,16 +19,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--raw", action="store_true", help="hide the targets; a missed one counts as wrong"
     )
-    parser.add_argument("--answers", type=Path, metavar="FILE", help="write ID SENSE lines")
+    parser.add_argument("--answers", type=Path, metavar="FILE", help="write them as a key")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the scores")
     parser.add_argument("--overwrite", action="store_true", help="let those replace any file")
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..corpora.formats import find_key, read_labelled
+    from ..corpora.formats import find_key, format_answers, read_labelled
     from ..corpora.senseval.keys import read_sensemap
     from ..evaluation.breakdown import format_table
     from ..evaluation.runs import run_test_set
+    from ..files.pieces import tokenise
     from ..pipeline.loading import component_of, load_pipeline
 
     inputs = [args.data, args.key or find_key(args.data), args.sensemap]
@@ -39,17 +41,16 @@ def run(args: argparse.Namespace) -> int:
         check_file(args.json, args.overwrite, _holds_scores)
 
     nlp = load_pipeline(args.model, args.pipeline)
+    nlp.tokenizer = partial(tokenise, nlp.tokenizer)
     texts = read_labelled(args.data, args.key, component_of(nlp).sense_model.analyser.bases)
     labelled = any(each.senses for text in texts for each in text.instances)
     if not labelled and (args.json or not args.answers):
         raise DataError.at(args.data, None, "has no senses. Give --key, or ask only for --answers.")
     sensemap = args.sensemap and read_sensemap(args.sensemap)
-    instances, answers, results = run_test_set(nlp, texts, args.raw, sensemap)
+    _, answers, results = run_test_set(nlp, texts, args.raw, sensemap)
 
     if args.answers:
-        answered = (each for each in instances if each.id in answers)
-        lines = (f"{each.item} {each.id} {answers[each.id].sense}\n".lstrip() for each in answered)
-        key = "".join(lines)
+        key = format_answers(args.data, texts, {id: each.sense for id, each in answers.items()})
         # Other answers cannot be told from a gold key.
         check_file(
             args.answers, args.overwrite, lambda old: old.read_text("utf8", "replace") == key

@@ -14,10 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..contexts.spellings import normalise
+    from ..files.pieces import tokenise
     from ..pipeline.loading import component_of, load_pipeline
 
     nlp = load_pipeline(args.model, args.pipeline)
-    doc = nlp(args.text)
+    doc = nlp(tokenise(nlp.tokenizer, args.text))
 
     def plain(text: str) -> str:
         return "".join(normalise(text, component_of(nlp).lang).replace("_", " ").split())

@@ -1,14 +1,10 @@
 """`kernel-wsd suggest`: pick the occurrences most worth labelling next."""
 
 import argparse
-import csv
-import io
-import json
 import sys
 from pathlib import Path
 
 from ..errors import ConfigError, DataError
-from ..files.cells import protect
 from ..outputs import whole
 from .options import add_layout_options, add_model_options, positive
 
@@ -30,7 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_layout_options(parser, "line")
     parser.add_argument(
-        "--output", type=Path, metavar="FILE", help="a .csv, .tsv or .jsonl (default: print CSV)"
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="a .csv, .tsv, .xlsx or .jsonl (default: print CSV)",
     )
     parser.add_argument("--overwrite", action="store_true", help="replace FILE")
 
@@ -38,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..corpora.formats import read_labelled
     from ..files.streams import Layout, read_documents
+    from ..files.tables import WRITTEN_SUFFIXES, encode_table
     from ..pipeline.loading import component_of, load_pipeline
     from ..training.own.suggesting import suggest
     from ..training.sources import refuse_record
@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
         raise ConfigError(f"give a --word, and a --count of at most {MAX_COUNT:,}.")
     if args.output and args.output.is_dir():
         raise ConfigError(f"{args.output} is a folder. Name a file.")
+    if args.output and args.output.suffix.lower() not in WRITTEN_SUFFIXES:
+        raise ConfigError(f"cannot write {args.output}. End it in{' '.join(WRITTEN_SUFFIXES)}.")
     if args.output and args.output.is_file() and not args.overwrite:
         raise ConfigError(f"{args.output} may hold labels. Name a new file, or add --overwrite.")
     nlp = load_pipeline(args.model, args.pipeline)
@@ -58,23 +60,9 @@ def run(args: argparse.Namespace) -> int:
     if not rows:
         raise DataError.at(args.corpus, None, f"has no new {args.word!r}. Check the spelling.")
     if args.output is None:
-        sys.stdout.buffer.write(_table(rows, ",").encode())
+        sys.stdout.buffer.write(encode_table(rows, ""))
         return 0
     with whole(args.output) as draft:
-        draft.write_bytes(_encode(rows, args.output.suffix.lower()))
+        draft.write_bytes(encode_table(rows, args.output.suffix.lower() or ".csv"))
     print(f"Wrote {len(rows)} rows to {args.output}. Fill in `sense`.", file=sys.stderr)
     return 0
-
-
-def _encode(rows: list[dict], suffix: str) -> bytes:
-    if suffix in (".jsonl", ".ndjson", ".json"):
-        return "".join(json.dumps(row) + "\n" for row in rows).encode()
-    # Without a byte-order mark, Excel misreads accents and so shifts the offsets.
-    return _table(rows, "\t" if suffix == ".tsv" else ",").encode("utf-8-sig")
-
-
-def _table(rows: list[dict], separator: str) -> str:
-    text = io.StringIO()
-    cells = ([protect(str(cell)) for cell in row.values()] for row in rows)
-    csv.writer(text, delimiter=separator).writerows([list(rows[0]), *cells])
-    return text.getvalue()

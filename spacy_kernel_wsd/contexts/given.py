@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..inventory.pos import ANY, PARTS_OF_SPEECH
+from ..inventory.pos import ANY, NOUN, PARTS_OF_SPEECH
 from ..inventory.table import Inventory
 from .finder import Finder, Targets
 from .labelled import Instance
@@ -45,6 +45,12 @@ def given_targets(
         [(word, 1.0) for word in inventory.words(each.lemma, each.pos) if each.lemma]
         for each in flat
     ]
+    for number, (first, last, _) in enumerate(spans.T.tolist()):
+        if len(choices[number]) > 1 and not flat[number].pos and first >= 0:
+            # A lemma alone leaves the part of speech to the tagger. A noun's head comes last.
+            tagged = {tokens.classes[first], NOUN if tokens.classes[last] == NOUN else ANY}
+            fitting = [each for each in choices[number] if inventory.word_pos[each[0]] in tagged]
+            choices[number] = fitting or choices[number]
     if not all(choices):
         readings = _readings_by_span(tokens, finder)
         for number, (first, last, particle) in enumerate(spans.T.tolist()):

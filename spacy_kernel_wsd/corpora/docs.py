@@ -13,6 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..contexts.labelled import Instance, LabelledText
+from ..files.pieces import tokenise
 
 SPANS_KEY = "senses"
 
@@ -53,7 +54,7 @@ def instances_of(doc: Doc) -> list[Instance]:
 
 def _tokenise(text: LabelledText, nlp: Language) -> Doc:
     """The pipeline's tokens, cut further wherever an instance begins or ends inside one."""
-    doc = nlp.tokenizer(text.text)
+    doc = tokenise(nlp.tokenizer, text.text)
     offsets = doc.to_array(["IDX", "LENGTH"])
     edges = {*offsets[:, 0].tolist(), *offsets.sum(axis=1).tolist()}
     wanted = {edge for instance in text.instances for part in instance.parts for edge in part}

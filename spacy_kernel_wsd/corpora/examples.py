@@ -10,11 +10,14 @@ from typing import Any
 
 from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError, WsdError
+from ..files.cells import unprotect
 from ..files.markup import Part
 from ..files.reading import refuse
-from ..files.tables import Row, numbered_rows, read_rows
+from ..files.rows import Row, numbered_rows
+from ..files.tables import read_rows
 from ..inventory.pos import parse_pos
 from ..inventory.table import citation_form
+from .annotations import SPAN_FIELDS, span_rows
 from .gloss_examples import Bases
 from .occurrences import cuts_a_word, find_word
 
@@ -27,11 +30,12 @@ _OFFSET = re.compile(r"([0-9]{1,9}|[0-9]{1,3},[0-9]{3})(?:[.,]0{1,2})?")
 
 
 def read_examples(path: Path, bases: Bases | None = None) -> list[LabelledText]:
-    """A text for each row of a CSV, TSV or JSONL file.
+    """A text for each row of a table, or each span that an annotation tool exported.
 
     `bases` gives the possible lemmas of a lower-case form, so that `word` may be a lemma.
     """
-    return _examples(str(path), read_rows(path, ["text"]), bases)
+    optional = "word", "sense", "start", "end", "lemma", "pos", "id", *SPAN_FIELDS
+    return _examples(str(path), read_rows(path, ["text"], optional), bases)
 
 
 def examples_from_rows(
@@ -42,9 +46,10 @@ def examples_from_rows(
 
 
 def _examples(source: str, rows: list[Row], bases: Bases | None) -> list[LabelledText]:
+    rows = [each for row in rows for each in span_rows(row)]
     columns = {name for row in rows for name in row.cells}
     if not rows:
-        raise DataError(f"{source}: no rows. Add one for each example.")
+        raise DataError(f"{source}: no examples. Add a row, or mark a span, for each.")
     if "word" not in columns and not {"start", "end"} <= columns:
         raise DataError(f"{source}: no target. Add a column `word`, or `start` and `end`.")
     if "sense" not in columns:
@@ -84,7 +89,7 @@ def _example(name: str, row: Row, bases: Bases | None) -> tuple[str, Instance]:
     if len(text) > MAX_TEXT or len(word) > MAX_WORD:
         raise DataError(f"the limit is {MAX_TEXT:,} characters of text, and {MAX_WORD} of `word`.")
     if row.get("start") or row.get("end"):
-        text, (start, end) = _at_offsets(text, _offset(row, "start"), _offset(row, "end"))
+        text, (start, end) = _at_offsets(row, _offset(row, "start"), _offset(row, "end"))
         if word and not row.get("lemma"):
             _check_agreement(word, text, text[start:end], bases)
     else:
@@ -106,14 +111,20 @@ def _offset(row: Row, column: str) -> int:
     raise DataError(f"`{column}` is {row.get(column)[:40]!r}. Give a count of characters, from 0.")
 
 
-def _at_offsets(text: str, start: int, end: int) -> tuple[str, Part]:
+def _at_offsets(row: Row, start: int, end: int) -> tuple[str, Part]:
     """The text in which the offsets were counted, and the target without spaces around it."""
-    # Saving a file may add spaces before a text, change its line ends or decompose its accents.
-    composed = unicodedata.normalize("NFC", text)
-    for reading in (text, text.lstrip(), text.replace("\r\n", "\n"), composed):
-        target = reading[start:end]
-        if end <= len(reading) and target.strip() and not cuts_a_word(reading, start, end):
-            return reading, (end - len(target.lstrip()), start + len(target.rstrip()))
+    text, fitting = row.raw("text"), []
+    # Saving a file may add an apostrophe or spaces before a text, change its line ends, or
+    # decompose its accents.
+    for cell in dict.fromkeys([text, unprotect(text) if row.is_csv else text]):
+        composed = unicodedata.normalize("NFC", cell)
+        for reading in (cell, cell.lstrip(), cell.replace("\r\n", "\n"), composed):
+            target = reading[start:end]
+            if end <= len(reading) and target.strip() and not cuts_a_word(reading, start, end):
+                part = end - len(target.lstrip()), start + len(target.rstrip())
+                fitting.append((target != row.get("word"), target != target.strip(), reading, part))
+    if fitting:
+        return min(fitting, key=lambda fit: fit[:2])[2:]
     if not start < end <= len(text):
         problem = f"are out of order or range, in a text of {len(text)} characters"
     else:

@@ -1,26 +1,26 @@
 """Recognising a file of labelled data, and finding its key."""
 
+import io
 import logging
 import zipfile
 import zlib
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from pathlib import Path
 
 from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError
 from ..files.markup import opening_tags
-from ..files.reading import check_size, read_bytes, refuse
+from ..files.reading import check_size, plain_name, read_bytes, refuse
 from .doc_bins import read_doc_bin
 from .examples import read_examples
 from .gloss_examples import Bases
 from .semcor import read_semcor
 from .senseval.all_words import read_all_words
-from .senseval.keys import apply_key
+from .senseval.keys import apply_key, key_line
 from .senseval.lexical_sample import read_lexical_sample
 
 _log = logging.getLogger(__name__)
-_ZIP, _ZLIB, _OLD_OFFICE = b"PK\x03\x04", b"\x78\x9c", b"\xd0\xcf\x11\xe0"
-_SAVE_AS_CSV = 'If it is a spreadsheet, save it as "CSV UTF-8".'
+_ZIP, _ZLIB = b"PK\x03\x04", b"\x78\x9c"
 
 
 class _AnySense:
@@ -50,14 +50,27 @@ def read_labelled(
 
 def find_key(path: Path) -> Path | None:
     """The key that lies beside a data file under one of the usual names."""
-    stem = path.stem.removesuffix(".data")
-    names = [f"{path.name}.key", f"{stem}.gold.key.txt", f"{stem}.key", f"{stem}.key.txt"]
+    stem = plain_name(path).stem.removesuffix(".data")
+    names = [f"{plain_name(path)}.key", f"{stem}.gold.key.txt", f"{stem}.key", f"{stem}.key.txt"]
     if stem == "english-all-words":
         names.append("EnglishAW.test.key")
     if "test" in path.name:
         # Senseval-2's name. Its ids may be the training file's too, so it is for tests alone.
         names.append("key")
-    return next((path.parent / name for name in names if (path.parent / name).is_file()), None)
+    keys = [path.parent / (name + end) for name in names for end in ("", ".gz", ".bz2", ".xz")]
+    return next(filter(Path.is_file, keys), None)
+
+
+def format_answers(path: Path, texts: list[LabelledText], senses: Mapping[str, str]) -> str:
+    """A key with the senses of some instances, laid out as the scorer of that data wants it."""
+    # Senseval's own all-words task names the text, where its lexical samples name the item.
+    names_text = path.is_file() and "head" in opening_tags(path)
+    return "".join(
+        key_line(each.item or (text.id if names_text else ""), each.id, senses[each.id])
+        for text in texts
+        for each in text.instances
+        if each.id in senses
+    )
 
 
 def _read(path: Path, bases: Bases | None, known: Container[str]) -> list[LabelledText]:
@@ -65,9 +78,7 @@ def _read(path: Path, bases: Bases | None, known: Container[str]) -> list[Labell
         return _read_folder(path, known)
     magic = read_bytes(path, 4)
     if magic == _ZIP:
-        return _read_zip(path, known)
-    if magic == _OLD_OFFICE:
-        raise DataError.at(path, None, f"is an Office file. {_SAVE_AS_CSV}")
+        return _read_zip(path, bases, known)
     if magic.startswith(_ZLIB) or path.suffix == ".spacy":
         return read_doc_bin(path)
     names = opening_tags(path)
@@ -91,9 +102,10 @@ def _read_folder(path: Path, known: Container[str]) -> list[LabelledText]:
     raise DataError.at(path, None, "holds no SemCor, .pos or .spacy files. Give one data file.")
 
 
-def _read_zip(path: Path, known: Container[str]) -> list[LabelledText]:
+def _read_zip(path: Path, bases: Bases | None, known: Container[str]) -> list[LabelledText]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
+            archive.filename = str(path)
             check_size(path, sum(member.file_size for member in archive.infolist()))
             names = sorted(archive.namelist())
             if any("tagfiles/" in name for name in names):
@@ -104,8 +116,9 @@ def _read_zip(path: Path, known: Container[str]) -> list[LabelledText]:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise DataError.at(path, None, f"is a damaged zip ({error}). Fetch it again.") from None
-    problem = "is a zip, but not NLTK's semcor.zip or senseval.zip. Unpack it."
-    raise DataError.at(path, None, f"{problem} {_SAVE_AS_CSV}")
+    if {"[Content_Types].xml", "mimetype"} & set(names):
+        return read_examples(path, bases)
+    raise DataError.at(path, None, "is a zip, but no workbook, SemCor or senseval.zip. Unpack it.")
 
 
 def _check_ids(path: Path, instances: list[Instance]) -> None:

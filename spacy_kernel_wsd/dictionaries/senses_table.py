@@ -7,20 +7,22 @@ from typing import Any
 from ..corpora.examples import label_of
 from ..errors import DataError, WsdError
 from ..files.markup import opening_tags
-from ..files.reading import refuse
-from ..files.tables import Row, numbered_rows, read_rows
+from ..files.pieces import pieces
+from ..files.reading import plain_name, refuse
+from ..files.rows import Row, numbered_rows
+from ..files.tables import read_rows
 from ..inventory.pos import parse_pos
 from ..inventory.table import citation_form
 from .senseval import Definition, read_spanish_dictionary, read_xml_dictionary
 
 
 def read_senses(path: Path) -> list[Definition]:
-    """The senses in a CSV, TSV or JSONL file, or in a Senseval dictionary."""
+    """The senses in a table, or in a Senseval dictionary."""
     if opening_tags(path):
         return _distinct(str(path), read_xml_dictionary(path))
-    if path.suffix.lower() == ".dict":
+    if plain_name(path).suffix.lower() == ".dict":
         return _distinct(str(path), read_spanish_dictionary(path))
-    return _definitions(str(path), read_rows(path, ["word", "sense"]))
+    return _definitions(str(path), read_rows(path, ["word", "sense"], ["pos", "definition"]))
 
 
 def senses_from_rows(rows: Iterable[Mapping[str, Any]]) -> list[Definition]:
@@ -51,6 +53,8 @@ def _distinct(source: str, definitions: list[Definition]) -> list[Definition]:
     problems = []
     for each in definitions:
         first = firsts.setdefault((each.word, each.sense, each.pos), each)
+        if len(list(pieces(f"{each.word} {each.definition}"))) > 1:
+            problems.append(f"{each.place}: is too long, or has a long run of marks. Shorten it.")
         if first.definition != each.definition:
             clash = f"{each.sense!r} of {each.word!r} is defined differently at {first.place}"
             problems.append(f"{each.place}: {clash}. Keep one definition.")

@@ -4,9 +4,11 @@ The files may have no root, bare `&` and `<`, and entities from a DTD that is mi
 scanned as a run of tags and text, so no DTD is opened and no declared entity is expanded.
 """
 
+import codecs
 import html
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from html.entities import html5
 from typing import NamedTuple
 
@@ -69,7 +71,7 @@ def opening_tags(path: File) -> set[str]:
 def scan(path: File) -> Events:
     """The tags of a file, and the text between them."""
     declared = _ENCODING.search(read_bytes(path, 200))
-    source = read_text(path, declared[1].decode() if declared else None)
+    source = read_text(path, _legacy(declared[1].decode()) if declared else None)
     file, line, counted, end = str(path), 1, 0, 0
     for match in _MARKUP.finditer(source):
         yield unescape(source[end : match.start()])
@@ -83,6 +85,15 @@ def scan(path: File) -> Events:
                 yield Tag(f"/{name}", "", file, line)
         elif match["literal"]:
             yield match["literal"]
+
+
+def _legacy(declared: str) -> str | None:
+    """A declared code page. Editors leave "UTF-8" in files that they save otherwise."""
+    with suppress(LookupError, UnicodeError):
+        if b"<a\n>\xa4\xa4".decode(declared).startswith("<a\n>"):
+            # As in browsers, since the curly quotes in such files are Windows'.
+            return "cp1252" if codecs.lookup(declared).name == "iso8859-1" else declared
+    return None
 
 
 def inside(tag: Tag, events: Events) -> Events:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
-from .pieces import pieces
+from .pieces import best_cut
 
 MAX_LENGTH = 5_000_000
 """Characters in a document; War and Peace has 3.2 million."""
@@ -32,7 +32,7 @@ def passages(file: IO[str], name: str, split: str) -> Iterator[tuple[int, str, s
             length += len(line)
         if length > MAX_LENGTH:
             text = "".join(held)
-            _, head = next(pieces(text, MAX_LENGTH))
+            head = text[: best_cut(text, 0, MAX_LENGTH)]
             yield passage(head)
             held, length = [text[len(head) :]], length - len(head)
             offset, cut_lines = offset + len(head), cut_lines + head.count("\n")

@@ -1,55 +1,78 @@
-"""Reading a whole file of labelled data, within a size limit."""
+"""Opening a file, compressed or not, and reading a whole one within a size limit."""
 
-import json
+import bz2
+import gzip
+import io
+import lzma
 import re
+import sys
 import zipfile
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any
 
 from ..errors import DataError
+from .decoding import SAVE_AS_UTF8, decoded
 
+STDIN = Path("-")
 MAX_BYTES = 500_000_000
 LINE_END = re.compile(r"\r\n|\r|\n")
+SURROGATE = re.compile("[\ud800-\udfff]")
+STRAY_BYTE = f"holds a byte or half a character that its encoding lacks. {SAVE_AS_UTF8}"
 _MAX_LISTED = 10
+_UNPACKERS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d(1AY|\x17)": bz2, rb"\xfd7zXZ": lzma}
 
 File = Path | zipfile.Path
 
 
-def check_size(path: File, size: int) -> None:
+def check_size(path: File | str, size: int) -> None:
     if size > MAX_BYTES:
         limit = f"{MAX_BYTES // 1_000_000} MB"
         raise DataError(f"{path}: holds more than the limit of {limit}. Use a part of it.")
 
 
-def read_bytes(path: File, count: int = MAX_BYTES) -> bytes:
-    """At most `count` bytes from the start of a file."""
+def name_of(path: File) -> str:
+    return "stdin" if path == STDIN else str(path).encode(errors="replace").decode()
+
+
+def plain_name(path: Path) -> Path:
+    """The file's name without the suffix of its compression."""
+    return Path(re.sub(r"(?i)\.(gz|bz2|xz)$", "", path.name))
+
+
+@contextmanager
+def opened(path: File) -> Iterator[tuple[Any, Any]]:
+    """A stream of the unpacked bytes of a file or of `STDIN`, and the stream beneath it."""
+    raw: Any
     try:
-        if not path.is_file():
-            problem = "is not a regular file" if path.exists() else "does not exist"
-            raise DataError(f"{path}: {problem}. Give the path of a saved file.")
-        if isinstance(path, Path):
-            check_size(path, path.stat().st_size)
-        with path.open("rb") as file:
-            return file.read(count)
-    except OSError as error:
-        raise DataError(f"{path}: cannot be read ({error.strerror or error}).") from None
+        with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as raw:
+            packers = [each for magic, each in _UNPACKERS.items() if re.match(magic, raw.peek(8))]
+            yield packers[0].open(raw) if packers else raw, raw
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged or cut short. Get it again"
+        raise DataError.at(name_of(path), None, f"cannot be read: {cause}.") from None
 
 
-def read_text(path: File, legacy: str | None = None) -> str:
-    """A Unicode file, or one in the `legacy` encoding that its format names.
+def read_bytes(path: File, count: int = MAX_BYTES + 1) -> bytes:
+    """At most `count` bytes from the start of a file, unpacked."""
+    if path == STDIN or not path.is_file():
+        problem = "is not a regular file" if path.exists() else "does not exist"
+        raise DataError(f"{path}: {problem}. Give the path of a saved file.")
+    check_size(path, path.stat().st_size if isinstance(path, Path) else 0)
+    with opened(path) as (file, _):
+        data = file.read(count)
+    check_size(path, len(data))
+    return data
 
-    Nothing is guessed, since a wrong guess would change words without anyone seeing it.
-    """
-    data, line = read_bytes(path), None
-    for encoding in filter(None, (json.detect_encoding(data), legacy)):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-        except (LookupError, ValueError):
-            break
-    cure = 'Save it as UTF-8 (in Excel, "CSV UTF-8").'
-    raise DataError.at(str(path), line, f"the file's encoding is not UTF-8. {cure}")
+
+def read_text(path: File, declared: str | None = None) -> str:
+    """A whole file as text. `declared` is the encoding that it or its format names."""
+    text = decoded(io.BytesIO(read_bytes(path)), str(path), declared).read()
+    if stray := SURROGATE.search(text):
+        raise DataError.at(str(path), text.count("\n", 0, stray.start()) + 1, STRAY_BYTE)
+    return text
 
 
 def refuse(problems: Sequence[str]) -> None:

@@ -1,146 +1,179 @@
-"""The records of a JSONL, CSV or Parquet corpus, one at a time, going on past the bad ones."""
+"""The rows of a table in any format, one at a time, going on past the bad ones."""
 
 import csv
+import io
 import json
-from collections import deque
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain, islice
-from pathlib import Path
-from typing import IO, Any
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import IO, Any, NamedTuple
 
-from ..errors import DataError
-from .tables import HEADER_WITHIN, column_name, find_header
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-MAX_RECORD = 50_000_000
-"""In characters, as the file spells them."""
-_LINES_READ_AGAIN = 100
+from ..errors import DataError, place
+from .decoding import decoded
+from .lines import cells_of, lines_of
+from .reading import MAX_BYTES, check_size
+from .rows import Report, Row, column_name
 
-Report = Callable[[DataError], None]
-Records = Iterator[tuple[int, Any, Any]]
-"""Each one's line or row number, and the values of the two fields asked for, or None."""
-Fields = tuple[str, str]
-"""The names of the id, which is optional, and of the text. Case does not matter."""
+_HEADER_WITHIN = 50
+_MAGIC = {b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"PAR1\x15": "parquet"}
+_STARTS = {rb'\s*(\[\s*(\{\s*"|\]\s*$)|\{\s*\n\s*")': "json", rb"\s*\{\s*[\"'}]": "jsonl"}
+# Not srsly, which reads decimals as floats: 1.10 and 1.1 may be different labels or ids.
+_JSON = json.JSONDecoder(parse_float=str, strict=False)
+_NEXT_VALUE = re.compile(r"[\s,\ufeff]*+(?=.)")
 
 
-def json_records(file: IO[str], name: str, fields: Fields, report: Report) -> Records:
-    decode = json.JSONDecoder(strict=False).decode
-    for number, line in enumerate(_lines(file, name, report), 1):
-        line = line.lstrip("\ufeff")
-        if not line or line.isspace():
+def recognise(file: Any, name: str) -> tuple[str, Any]:
+    """The format that the first bytes show, or "", and the file: as text, unless it is binary."""
+    for magic, format in _MAGIC.items():
+        if file.peek(8).startswith(magic):
+            return format, file
+    text: Any = decoded(file, name)
+    start = text.buffer.peek()
+    return next((format for sign, format in _STARTS.items() if re.match(sign, start)), ""), text
+
+
+class Table(NamedTuple):
+    """What is asked of a file. Column names are in lower case."""
+
+    name: str
+    required: Sequence[str]
+    """The header is the first line that names these columns."""
+    optional: Sequence[str]
+    report: Report
+
+    def rows(self, format: str, file: Any) -> Iterator[Row]:
+        """The rows that are not blank, given what `recognise` returns."""
+        return _READERS.get(format, _csv)(self, file)
+
+    def fits(self, header: Iterable[Any]) -> bool:
+        return set(self.required) <= set(map(column_name, header))
+
+    def no_header(self, problem: str) -> DataError:
+        wanted = " and ".join(f"`{name}`" for name in self.required)
+        cure = f"Its first line must name the columns, among them {wanted}."
+        return DataError.at(self.name, None, f"has no header that fits; {problem}. {cure}")
+
+    def under(self, header: list[str], line: int, records: Iterable, is_csv: bool) -> Iterator[Row]:
+        """Rows from the line number and cells of each record below a header."""
+        names = list(map(column_name, header))
+        while is_csv and not names[-1]:
+            names.pop()
+        for name in (*self.required, *self.optional):
+            if names.count(name) > 1:
+                problem = f"two columns have the same name, {name!r}. Rename one."
+                raise DataError.at(self.name, line, problem)
+        for number, cells in records:
+            if cells is None or any(map(str.strip, cells[len(names) :])):
+                problem = (
+                    "has more cells than the header" if cells else "a quoted cell is left open"
+                )
+                cure = 'Put each text in double quotes, and write a quote inside it as "".'
+                self.report(DataError.at(self.name, number, f"{problem}. {cure}"))
+            elif any(map(str.strip, cells)) and [*map(column_name, cells[: len(names)])] != names:
+                named = dict.fromkeys(names) | dict(zip(names, cells, strict=False))
+                yield Row(place(self.name, number), named, f"{self.name}:{number}", is_csv)
+
+
+def _jsonl(table: Table, file: IO[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines_of(file, table.name, table.report), 1):
+        if not (line := line.lstrip("\ufeff").strip()):
             continue
         try:
-            record = decode(line)
+            record = _JSON.decode(line)
         except (ValueError, RecursionError):
             record = None
         if isinstance(record, dict):
-            yield number, _value(record, fields[0]), _value(record, fields[1])
-        elif number == 1 and line.strip() in ("[", "{"):
-            raise DataError.at(name, 1, "is JSON, not JSONL. Write one whole object on each line.")
+            yield Row.of(place(table.name, number), record, f"{table.name}:{number}")
         else:
-            cure = f'Write one on each line, such as {{"{fields[1]}": "..."}}.'
-            report(DataError.at(name, number, f"is not a JSON object. {cure}"))
+            cure = f'Write one on each line, such as {{"{table.required[0]}": "..."}}.'
+            table.report(DataError.at(table.name, number, f"is not a JSON object. {cure}"))
 
 
-def csv_records(file: IO[str], name: str, fields: Fields, report: Report) -> Records:
-    lines = _lines(file, name, report)
-    head, wanted = list(islice(lines, HEADER_WITHIN)), column_name(fields[1])
-    if not "".join(head).strip():
-        return
-    # The comma lets the header of a single column be found too.
-    start, separator, header = find_header(
-        Path(name),
-        [line.rstrip("\r\n") + "," * (column_name(line) == wanted) for line in head],
-        [wanted],
-    )
-    names = list(map(column_name, header[:1] if column_name(head[start]) == wanted else header))
-    if names.count(wanted) > 1:
-        raise DataError.at(name, start + 1, f"two columns are named {wanted!r}. Rename one.")
-    padded = f"{separator} " in head[start]
-    for number, cells in _cells(chain(head[start + 1 :], lines), start + 2, separator, padded):
-        if cells is None or any(map(str.strip, cells[len(names) :])):
-            cure = 'Put each text in double quotes, and write a quote inside it as "".'
-            report(DataError.at(name, number, f"its cells do not fit the header. {cure}"))
-        elif any(map(str.strip, cells)) and cells != header:
-            record = dict(zip(names, cells, strict=False))
-            yield number, record.get(column_name(fields[0])), record.get(wanted)
+def _json(table: Table, file: IO[str]) -> Iterator[Row]:
+    """An array of objects, or objects that span lines. It is read whole."""
+    text, at, number = file.read(MAX_BYTES + 1).rstrip(), 0, 0
+    check_size(table.name, len(text))
+    while start := _NEXT_VALUE.match(text, at):
+        try:
+            value, at = _JSON.raw_decode(text, start.end())
+        except (ValueError, RecursionError) as error:
+            problem = "is not whole JSON. Mend it, or export it again."
+            raise DataError.at(table.name, getattr(error, "lineno", None), problem) from None
+        for record in value if isinstance(value, list) else [value]:
+            where = f"{table.name}, record {(number := number + 1)}"
+            if isinstance(record, dict):
+                yield Row.of(where, record, f"{table.name}:{number}")
+            else:
+                table.report(DataError(f"{where}: is not a JSON object. Mend or remove it."))
 
 
-def parquet_records(file: IO[bytes], name: str, fields: Fields) -> Records:
+def _csv(table: Table, file: IO[str]) -> Iterator[Row]:
+    lines, first = lines_of(file, table.name, table.report), ""
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    for number, line in islice(filled, _HEADER_WITHIN):
+        first = first or line.strip()[:80]
+        # A table of one column is read as TSV, so its commas need no quotes.
+        for separator in "\t,;|" if len(line) <= csv.field_size_limit() else "":
+            header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            if table.fits(header):
+                # Otherwise a space after a separator is part of the text, and offsets count it.
+                records = cells_of(lines, number + 1, separator, padded=f"{separator} " in line)
+                yield from table.under(header, number, records, is_csv=True)
+                return
+    if first:
+        raise table.no_header(f"it begins with {first!r}")
+
+
+def _workbook(table: Table, file: IO[bytes]) -> Iterator[Row]:
+    """The rows of each visible sheet that has the header."""
+    data, found = io.BytesIO(file.read(MAX_BYTES + 1)), False
+    try:
+        members = zipfile.ZipFile(data).infolist() if zipfile.is_zipfile(data) else []
+        check_size(table.name, sum(each.file_size for each in members) or len(data.getvalue()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data.getvalue()))
+        sheets = [each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        grids = {each.name: book.get_sheet_by_name(each.name).to_python(False) for each in sheets}
+    except DataError:
+        raise
+    except (CalamineError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        problem = f"is not a whole workbook ({error}). Save it as .xlsx, or unpack it."
+        raise DataError.at(table.name, None, problem) from None
+    for sheet, grid in grids.items():
+        # A spreadsheet keeps 12 as 12.0.
+        texts = ([f"{c:.15g}" if type(c) is float else str(c) for c in cells] for cells in grid)
+        records = ((number, cells) for number, cells in enumerate(texts, 1) if any(cells))
+        named = table._replace(name=f"{table.name}[{sheet}]") if len(grids) > 1 else table
+        for number, header in islice(records, _HEADER_WITHIN):
+            if table.fits(header):
+                found = True
+                yield from named.under(header, number, records, is_csv=False)
+    if not found:
+        raise table.no_header(f"its sheets are {list(grids)}")
+
+
+def _parquet(table: Table, file: IO[bytes]) -> Iterator[Row]:
     try:
         from pyarrow import ArrowException, parquet
     except ImportError:
-        raise DataError.at(name, None, "Parquet needs pyarrow: pip install pyarrow") from None
+        raise DataError(f"{table.name}: Parquet needs pyarrow: pip install pyarrow") from None
     try:
-        table = parquet.ParquetFile(file)
-        names = {column: column for column in table.schema_arrow.names}
-        id, text = (_value(names, field) for field in fields)
-        if text is None:
-            problem = f"has no column {fields[1]!r}. Give --text-field one of {list(names)}."
-            raise DataError.at(name, None, problem)
-        batches = table.iter_batches(256, columns=[each for each in names if each in (id, text)])
+        source = parquet.ParquetFile(file if file.seekable() else io.BytesIO(file.read(MAX_BYTES)))
+        if not table.fits(names := source.schema_arrow.names):
+            raise table.no_header(f"its columns are {names}")
+        wanted = [each for each in names if column_name(each) in (*table.required, *table.optional)]
+        batches = source.iter_batches(256, columns=wanted)
         for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
-            yield number, row.get(id), row[text]
+            yield Row.of(place(table.name, number), row, f"{table.name}:{number}")
     except (ArrowException, UnicodeError) as error:
-        raise DataError.at(name, None, f"is not a whole Parquet file: {error}") from None
+        raise DataError.at(table.name, None, f"is not a whole Parquet file: {error}") from None
 
 
-def _value(record: dict[str, Any], field: str) -> Any:
-    if field in record:
-        return record[field]
-    return next((record[key] for key in record if column_name(key) == column_name(field)), None)
-
-
-def _lines(file: IO[str], name: str, report: Report) -> Iterator[str]:
-    """The lines, with a blank one in place of any that is too long."""
-    stretches = iter(partial(file.readline, MAX_RECORD), "")
-    for number, line in enumerate(stretches, 1):
-        if len(line) == MAX_RECORD:
-            report(DataError.at(name, number, f"reaches {MAX_RECORD:,} characters. Split it."))
-            while line and not line.endswith(("\n", "\r")):
-                line = next(stretches, "")
-            line = "\n"
-        yield line
-
-
-def _cells(
-    lines: Iterator[str], number: int, separator: str, padded: bool
-) -> Iterator[tuple[int, list[str] | None]]:
-    """Each record's first line and its cells, or None if its quotes are wrong.
-
-    A quote left open swallows the lines below it, so those are read again. While they are, a
-    second open quote may swallow only a few, or the time could grow with the square of the lines.
-    """
-    taken: list[str] = []
-    again: deque[str] = deque()
-
-    def feed() -> Iterator[str]:
-        length = 0
-        while length < MAX_RECORD and (line := again.popleft() if again else next(lines, "")):
-            taken.append(line)
-            length += len(line)
-            yield line
-            if again and len(taken) > _LINES_READ_AGAIN:
-                return
-
-    while True:
-        taken.clear()
-        # The limit is the whole process's, so it is raised only for the moment.
-        limit = csv.field_size_limit(MAX_RECORD)
-        try:
-            reader = csv.reader(feed(), delimiter=separator, skipinitialspace=padded, strict=True)
-            cells = next(reader, None)
-        except csv.Error:
-            cells = None
-        finally:
-            csv.field_size_limit(limit)
-        if not taken:
-            return
-        is_tsv = separator == "\t"
-        if cells is None or is_tsv and any("\t" in cell and "\n" in cell for cell in cells):
-            again.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            # In TSV as scripts write it, quotation marks are only text.
-            cells = taken[0].rstrip("\r\n").split("\t") if is_tsv else None
-        yield number, cells
-        number += len(taken)
+_READERS: dict[str, Any] = {
+    "workbook": _workbook,
+    "parquet": _parquet,
+    "json": _json,
+    "jsonl": _jsonl,
+}

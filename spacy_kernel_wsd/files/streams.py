@@ -3,37 +3,31 @@
 A text is kept exactly as its file has it, line ends included, apart from a byte-order mark.
 """
 
-import gzip
-import io
-import json
 import logging
 import re
-import sys
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any, NamedTuple, TextIO
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..corpora.doc_bins import read_docs
-from ..errors import DataError
+from ..errors import DataError, place
 from .passages import passages
-from .reading import MAX_BYTES
-from .records import Records, Report, csv_records, json_records, parquet_records
+from .reading import MAX_BYTES, STDIN, STRAY_BYTE, name_of, opened, plain_name
+from .records import Table, recognise
+from .rows import Report, column_name
+from .tables import JSON_SUFFIXES
 from .tag_output import without_tag_output
 
-STDIN = Path("-")
 _FORMATS = {
     **dict.fromkeys(["", ".txt", ".text", ".md", ".rst"], "text"),
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
-    **{f".{name}": name for name in ("csv", "tsv", "parquet", "spacy")},
+    **dict.fromkeys(JSON_SUFFIXES, "jsonl"),
+    **dict.fromkeys([".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"], "csv"),
+    ".spacy": "spacy",
 }
-# Bytes that are not UTF-8 are read as surrogates, so that they spoil only their own record.
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
-_NOT_UTF8 = "is not UTF-8 text. Save the file as UTF-8."
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +44,7 @@ class Document(NamedTuple):
 
 class Layout(NamedTuple):
     format: str | None = None
-    """text, jsonl, csv, tsv, parquet or spacy; by default, each file's suffix decides."""
+    """text, spacy or a kind of table; by default, each file's suffix and first bytes decide."""
     split: str = "file"
     """What a document is in plain text: a file, a paragraph or a line."""
     text_field: str = "text"
@@ -70,28 +64,18 @@ def read_documents(
     """
     done = 0
     for path in find_files(paths):
-        name = "stdin" if path == STDIN else str(path).encode(errors="replace").decode()
         try:
-            with ExitStack() as stack:
-                raw: Any = (
-                    sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
-                )
-                file = gzip.open(raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+            with opened(path) as (file, raw):
                 position = raw.tell if raw.seekable() else int
-                format = layout.format or _format(path, file)
-                encoding = json.detect_encoding(file.peek(4))
-                lines = io.TextIOWrapper(file, encoding, "surrogateescape", newline="")
-                stack.callback(lines.detach)  # Or it would close standard input.
-                records = _records(lines, name, format, layout, report, vocab)
-                for found in _checked(records, name, layout.text_field, format == "text", report):
-                    yield Document(*found, done + position())
+                for where, origin, id, content in _records(file, path, layout, report, vocab):
+                    text, doc = (content.text, content) if type(content) is Doc else (content, None)
+                    if type(id) is not int:
+                        id = origin if id in (None, "") or id != id else str(id)
+                    if problem := _problem(text, str(id), layout.text_field):
+                        report(DataError(f"{where}: {problem}"))
+                    else:
+                        yield Document(id, text, doc, done + position())
                 done += position()
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            report(DataError.at(name, None, "the gzip data is damaged or cut short. Get it again."))
-        except UnicodeError:
-            report(DataError.at(name, None, _NOT_UTF8))
-        except OSError as error:
-            report(DataError.at(name, None, f"cannot be read: {error.strerror or error}."))
         except DataError as error:
             report(error)
 
@@ -109,6 +93,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
             file
             for file in sorted(path.rglob("*"))
             if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
+            if not file.name.startswith("~$")  # Excel's mark on a workbook that is open.
         ]
         known = [file for file in found if _suffix(file) in _FORMATS]
         if not known:
@@ -120,48 +105,44 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def _suffix(path: Path) -> str:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = plain_name(path).suffix.lower()
     return "" if suffix[1:].isdecimal() else suffix
 
 
-def _format(path: Path, file: Any) -> str:
-    suffix = _suffix(path)
-    if suffix and suffix in _FORMATS:
-        return _FORMATS[suffix]
-    return "jsonl" if re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', file.peek(16)) else "text"
-
-
 def _records(
-    lines: TextIO, name: str, format: str, layout: Layout, report: Report, vocab: Vocab | None
-) -> Records:
-    fields = layout.id_field, layout.text_field
-    if format == "text":
-        return passages(lines, name, layout.split)
+    file: Any, path: Path, layout: Layout, report: Report, vocab: Vocab | None
+) -> Iterator[tuple[str, str, Any, Any]]:
+    """Each one's place, its id if it has none of its own, that id, and its text or Doc."""
+    name, fields = name_of(path), (layout.id_field, layout.text_field)
+    format = layout.format or _suffix(path) and _FORMATS.get(_suffix(path))
     if format == "spacy":
-        return _docs(lines.buffer, name, vocab)
-    if format == "parquet":
-        return parquet_records(lines.buffer, name, fields)
-    return (json_records if format == "jsonl" else csv_records)(lines, name, fields, report)
+        docs = read_docs(file.read(MAX_BYTES), Path(name), Vocab() if vocab is None else vocab)
+        for number, doc in enumerate(docs, 1):
+            yield place(name, number), f"{name}:{number}", doc.user_data.get("id"), doc
+        return
+    id, text = map(column_name, fields)
+    shown, file = recognise(file, name)
+    if not format and not shown:
+        header = re.split('"?[,;\t]"?', file.buffer.peek().decode(errors="ignore").split("\n")[0])
+        format = (
+            "csv"
+            if header[1:] and text in (each.lower().strip('"\r') for each in header)
+            else "text"
+        )
+    if format == "text" and shown not in ("workbook", "parquet"):
+        for line, origin, passage in passages(file, name, layout.split):
+            bad = _NOT_TEXT.search(passage)
+            line += passage.count("\n", 0, bad.start()) if bad else 0
+            yield place(name, line), origin, None, passage
+        return
+    for row in Table(name, [text], [id], report).rows(shown or str(format), file):
+        values = (row.cells.get(each, row.cells.get(column_name(each))) for each in fields)
+        yield row.place, row.origin, next(values), next(values)
 
 
-def _docs(file: IO[bytes], name: str, vocab: Vocab | None) -> Records:
-    docs = read_docs(file.read(MAX_BYTES), Path(name), Vocab() if vocab is None else vocab)
-    return ((number, doc.user_data.get("id"), doc) for number, doc in enumerate(docs, 1))
-
-
-def _checked(
-    records: Records, name: str, field: str, is_plain: bool, report: Report
-) -> Iterator[tuple[int | str, str, Doc | None]]:
-    for line, id, content in records:
-        text, doc = (content.text, content) if isinstance(content, Doc) else (content, None)
-        if type(id) is not int:
-            id = f"{name}:{line}" if id in (None, "") else str(id)
-        if not isinstance(text, str):
-            cure = "If another field has the text, name it with --text-field."
-            report(DataError.at(name, line, f"has no text in {field!r}. {cure}"))
-        elif bad := _NOT_TEXT.search(text) or _NOT_TEXT.search(str(id)):
-            line += text.count("\n", 0, bad.start()) if is_plain else 0
-            nul = "holds a NUL character, as binary files do. Remove it."
-            report(DataError.at(name, line, nul if bad[0] == "\x00" else _NOT_UTF8))
-        else:
-            yield id, text, doc
+def _problem(text: Any, id: str, field: str) -> str:
+    if not isinstance(text, str):
+        return f"has no text in {field!r}. If another field has it, name that with --text-field."
+    if not (bad := _NOT_TEXT.search(text) or _NOT_TEXT.search(id)):
+        return ""
+    return "holds a NUL character, as binary files do. Remove it." if bad[0] == "\0" else STRAY_BYTE

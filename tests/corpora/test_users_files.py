@@ -31,6 +31,7 @@ def summary(texts):
         CLEAN.encode(),
         CLEAN.encode("utf-8-sig").replace(b"\n", b"\r\n"),
         CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r").encode(),
         f"My text, labelled\n\n{CLEAN}\n,,\n".encode(),
         "sep=;\nText;Word;SENSE;\nA café, a crane;crane;01;\nThe crane flew;crane;NA;".encode(),
@@ -56,13 +57,13 @@ def test_unquoted_tsv_keeps_its_rows_apart(tmp_path):
 @pytest.mark.parametrize(
     "saved, message",
     [
-        (CLEAN.encode("cp1252"), "line 2: .*not UTF-8"),
+        ("text,word\n他去,去".encode("gbk"), "not UTF-8, and its bytes do not show"),
         (b"text,word,sense\nA crane, yes,crane,a\n", "line 2: has more cells"),
         (b'text,word,sense\n"A crane,crane,a\nA crane,crane,b\n', "line 2: a quoted cell"),
         (b"sentence,word,sense\nA crane,crane,a\n", "no header.*`text`"),
         (b"text,sense\nA crane,a\n", "no target"),
         (b"text,word,Word\n", "same name"),
-        (b'[{"text": "a"}]', "JSON array"),
+        (b'[{"text": "a"},\n', "line 1: is not whole JSON"),
         (b"PK\x03\x04", "damaged zip"),
         (b"", "is empty"),
     ],

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_kernel_wsd.errors import DataError
-from spacy_kernel_wsd.files import passages, records
+from spacy_kernel_wsd.files import lines, passages
 from spacy_kernel_wsd.files.pieces import pieces
 from spacy_kernel_wsd.files.streams import STDIN, Layout, read_documents
 
@@ -88,10 +88,10 @@ def test_tables_give_back_what_was_written(read, texts, separator, is_packed):
     expected = [(f"d{number}", text) for number, text in enumerate(texts)]
     table = io.StringIO()
     csv.writer(table, delimiter=separator).writerows([("ID", "Text"), *expected])
-    lines = "".join(json.dumps({"id": id, "text": text}) + "\n" for id, text in expected)
-    for name, content in [("a.csv", table.getvalue()), ("a.jsonl", lines)]:
-        saved = (name + ".gz", gzip.compress(content.encode())) if is_packed else (name, content)
-        assert read(*saved) == (expected, [])
+    saved = "".join(json.dumps({"id": id, "text": text}) + "\n" for id, text in expected)
+    for name, content in [("a.csv", table.getvalue()), ("a.jsonl", saved)]:
+        file = (name + ".gz", gzip.compress(content.encode())) if is_packed else (name, content)
+        assert read(*file) == (expected, [])
 
 
 @given(
@@ -106,10 +106,10 @@ def test_any_bytes_give_documents_or_problems(read, suffix, start, rest):
 
 
 def test_bad_json_records_are_reported_and_the_rest_read(read):
-    lines = [b'{"text": "a"}', b"{oops", b"", b'{"text": 3}', b'{"text": "\xe9"}', b"[1]"]
-    lines += [b'{"text": "\\ud83d"}', b"[" * 10**5, b'{"id": 0, "text": ""}']
-    found, problems = read("a.jsonl", b"\n".join(lines))
-    assert found == [("a.jsonl:1", "a"), (0, "")]
+    saved = ['{"text": "à"}'.encode(), b"{oops", b"", b'{"text": 3}', b'{"text": "\xe9"}', b"[1]"]
+    saved += [b'{"text": "\\ud83d"}', b"[" * 10**5, b'{"id": 0, "text": ""}']
+    found, problems = read("a.jsonl", b"\n".join(saved))
+    assert found == [("a.jsonl:1", "à"), (0, "")]
     assert places(problems) == [f"a.jsonl, line {line}" for line in (2, 4, 5, 6, 7, 8)]
 
 
@@ -136,13 +136,13 @@ def test_one_column_with_a_long_cell(read):
 
 
 def test_a_record_over_the_limit_is_skipped(read, monkeypatch):
-    monkeypatch.setattr(records, "MAX_RECORD", 20)
+    monkeypatch.setattr(lines, "MAX_RECORD", 20)
     found, problems = read("a.jsonl", json.dumps({"text": "a" * 70}) + '\n{"text": "b"}')
     assert (found, places(problems)) == ([("a.jsonl:2", "b")], ["a.jsonl, line 1"])
 
 
 def test_a_bad_byte_in_plain_text_is_reported_with_its_line(read):
-    assert places(read("a.txt", b"a\nb\ncaf\xe9\n")[1]) == ["a.txt, line 3"]
+    assert places(read("a.txt", "à\nb\n".encode() + b"caf\xe9\n")[1]) == ["a.txt, line 3"]
 
 
 def test_a_cut_gzip_file_is_reported(read):

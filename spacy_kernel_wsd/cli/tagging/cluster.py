@@ -23,7 +23,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ...errors import ConfigError, DataError, WsdError
-from ...files.records import Report
+from ...files.rows import Report
 from ...files.streams import Layout, read_documents
 from .batches import batched, in_order
 from .formats import FORMATS

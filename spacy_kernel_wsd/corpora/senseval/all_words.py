@@ -9,6 +9,7 @@ from ...errors import DataError
 from ...files.markup import Events, Passage, Tag, inside, scan, tags
 from ...inventory.pos import open_class
 from ...inventory.table import citation_form
+from .keys import answer_senses
 
 _TRACE = re.compile(r"(?<!\S)(?:0|\*(?:[A-Za-z?-]+\*)?(?:-\d+)?)(?!\S)")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
@@ -25,7 +26,7 @@ def read_all_words(path: Path) -> list[LabelledText]:
             name = tag.get("id") or f"d{len(passages):03}"
             passages.append((name, Passage(_without_treebank_marks(inside(tag, events)))))
         elif tag.name == "answer":
-            answers[tag.get("head")] += tag.get("senseid").split()
+            answers[tag.get("head")] += answer_senses(tag)
         else:
             raise tag.error("is outside every document. Put it inside a <text>.")
     if not any(passage.targets for _, passage in passages):

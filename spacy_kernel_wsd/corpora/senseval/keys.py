@@ -1,5 +1,6 @@
 """Key and answer files, and sense maps."""
 
+import json
 import logging
 import re
 import unicodedata
@@ -10,10 +11,29 @@ from pathlib import Path
 
 from ...contexts.labelled import LabelledText
 from ...errors import DataError
+from ...files.markup import Tag
 from ...files.reading import LINE_END, read_text
 
 _log = logging.getLogger(__name__)
 _WEIGHTED = re.compile(r"(.+)/([0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
+_FIELD = re.compile(r'!!.*|"(?:[^"\\]|\\.)*+"(?=[\s/]|$)\S*|(?:(?!!!)\S)+')
+_NEEDS_QUOTES = re.compile(r'[\s\x08]|!!|^["#]')
+
+
+def key_line(*fields: str) -> str:
+    """A line for `read_key`. A field that it would cut or drop is written as a JSON string."""
+    written = (
+        json.dumps(each, ensure_ascii=False)
+        if _NEEDS_QUOTES.search(each) or _WEIGHTED.fullmatch(each)
+        else each
+        for each in filter(None, fields)
+    )
+    return " ".join(written) + "\n"
+
+
+def answer_senses(answer: Tag) -> list[str]:
+    """The senses of an `<answer>`. Senseval-2's Spanish joins numbered ones with a slash."""
+    return re.sub(r"(?<=\d)/(?=\d)", " ", answer.get("senseid")).split()
 
 
 def read_key(path: Path, ids: Collection[str] | None = None) -> dict[str, tuple[str, ...]]:
@@ -22,7 +42,7 @@ def read_key(path: Path, ids: Collection[str] | None = None) -> dict[str, tuple[
     Given the data's `ids`, the result has only those, spelled as the data spells them.
     """
     lines = [fields for _, fields in _lines(path)]
-    spell = str if ids is None else _speller(ids)
+    spell = _unquoted if ids is None else _speller(ids)
     with_id_first = {spell(fields[0]) for fields in lines} - {""}
     with_item_first = {spell(fields[1]) for fields in lines if len(fields) > 2} - {""}
     column = int(len(with_item_first) > len(with_id_first))
@@ -64,20 +84,28 @@ def read_sensemap(path: Path) -> dict[str, str]:
     for number, fields in _lines(path):
         if len(fields) % 2 == 0 or not all(count.isdecimal() for count in fields[1::2]):
             raise DataError.at(path, number, "is not in a sense map. Write SENSE [COUNT PARENT].")
-        groups[fields[0]] = fields[-1]
+        groups[_unquoted(fields[0])] = _unquoted(fields[-1])
     return groups
 
 
 def _lines(path: Path) -> list[tuple[int, list[str]]]:
     # One released key holds corrections typed with a backspace.
-    text = re.sub(".\x08", "", read_text(path, "latin-1"))
-    lines = enumerate((line.partition("!!")[0].split() for line in LINE_END.split(text)), 1)
+    text = re.sub(".\x08", "", read_text(path))
+    found = map(_FIELD.findall, LINE_END.split(text.replace("\ufeff", "")))
+    lines = enumerate(([each for each in line if each[:2] != "!!"] for line in found), 1)
     return [(number, fields) for number, fields in lines if fields and fields[0][0] != "#"]
 
 
 def _weighted(field: str) -> tuple[str, float]:
     match = _WEIGHTED.fullmatch(field)
-    return (match[1], float(match[2])) if match else (field, 1.0)
+    return (_unquoted(match[1]), float(match[2])) if match else (_unquoted(field), 1.0)
+
+
+def _unquoted(field: str) -> str:
+    try:
+        return json.loads(field, strict=False) if field[0] == '"' else field
+    except ValueError:
+        return field
 
 
 def _speller(ids: Collection[str]) -> Callable[[str], str]:
@@ -86,7 +114,9 @@ def _speller(ids: Collection[str]) -> Callable[[str], str]:
     plain = {name: _plain(name) for name in exact}
     uses = Counter(plain.values())
     loose = {spelling: name for name, spelling in plain.items() if uses[spelling] == 1}
-    return lambda name: name if name in exact else loose.get(_plain(name), "")
+    return lambda field: (
+        name if (name := _unquoted(field)) in exact else loose.get(_plain(name), "")
+    )
 
 
 def _plain(name: str) -> str:

@@ -8,6 +8,7 @@ from ...files.markup import Events, Passage, Tag, inside, scan, tags
 from ...files.reading import File
 from ...inventory.pos import open_class
 from ...inventory.table import citation_form
+from .keys import answer_senses
 
 _ITEM = re.compile(r"(.+)[.-]([nvarj])", re.IGNORECASE)
 
@@ -37,7 +38,7 @@ def _text(lexelt: Tag, instance: Tag, events: Events) -> LabelledText:
     name, senses, contexts = instance.require("id"), [], []
     for tag in tags(events, "answer", "context"):
         if tag.name == "answer":
-            senses += tag.get("senseid").split()
+            senses += answer_senses(tag)
         else:
             contexts += [*inside(tag, events), " "]
     passage = Passage(contexts)
