@@ -9,6 +9,7 @@ vars:
   wordnet: "assets/nltk_data/corpora/wordnet.zip"
   semcor: "assets/nltk_data/corpora/semcor.zip"
   encoder: "intfloat/e5-small-v2"
+  two_sided: "training/two_sided"
 
 directories: ["assets", "corpus", "training", "metrics"]
 
@@ -95,6 +96,25 @@ commands:
         contextual/spacy_kernel_wsd_contextual/model --megabytes 50 --borrow en
     deps: [training/en_contextual/model-last]
     no_skip: true
+
+  # The two stages of the two-sided encoder go on from their checkpoints when they are run again.
+  - name: train-two-sided
+    help: "Train the encoder of contexts and definitions on the public data"
+    script:
+      - >-
+        python -m scripts.encoder.two_sided.train ${vars.encoder} assets ${vars.two_sided}/public
+        --layers 9 --steps 7000 --rate 1.5e-4 --refreshes 0.04 0.14 0.32 0.55 0.8
+    outputs: ["${vars.two_sided}/public/model.pt"]
+
+  - name: train-two-sided-modern
+    help: "Train it further, with the added senses and written sentences too"
+    script:
+      - >-
+        python -m scripts.encoder.two_sided.train ${vars.encoder} assets ${vars.two_sided}/modern
+        --layers 9 --steps 4000 --rate 1e-4 --refreshes 0 0.12 0.4 0.72 --seed 1
+        --start ${vars.two_sided}/public/model.pt --modern data/modern
+    deps: ["${vars.two_sided}/public/model.pt", data/modern]
+    outputs: ["${vars.two_sided}/modern/model.pt"]
 
   - name: fetch-papers
     help: "As fetch, with the Senseval data too"

@@ -40,10 +40,12 @@ class AddedSense:
         return key_word(self.key)[1]
 
 
-def read_added_senses(assets: Path, own: Path, wordnet: Inventory) -> list[AddedSense]:
+def read_added_senses(assets: Path, own: Path | None, wordnet: Inventory) -> list[AddedSense]:
     """Open English WordNet's additions, then the senses in the folder `own`."""
     lexicon, index = assets / "oewn/english-wordnet-2024.xml.gz", assets / "cili/ili-map-pwn30.tab"
     additions = read_oewn_additions(lexicon, read_ili(index), wordnet)
+    if own is None:
+        return additions
     return additions + read_own_senses(own, {*wordnet, *(sense.key for sense in additions)})
 
 

@@ -1,0 +1,1 @@
+"""One encoder that reads a word in its sentence, and `word: definition`."""
