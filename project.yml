@@ -18,6 +18,7 @@ workflows:
   papers: [fetch-papers, convert, report-papers]
   contextual:
     [fetch, convert, encode-glosses, tune-encoder, train-contextual, evaluate-contextual]
+  two-sided: [fetch, train-two-sided, train-two-sided-modern, export-two-sided, label-untagged]
 
 commands:
   # spaCy's own `assets` step exits with 0 on a failed download, so a script does the fetching.
@@ -115,6 +116,24 @@ commands:
         --start ${vars.two_sided}/public/model.pt --modern data/modern
     deps: ["${vars.two_sided}/public/model.pt", data/modern]
     outputs: ["${vars.two_sided}/modern/model.pt"]
+
+  - name: export-two-sided
+    help: "Quantise it, and store the vector of every meaning"
+    script:
+      - >-
+        python -m scripts.encoder.two_sided.export ${vars.two_sided}/modern/model.pt assets
+        ${vars.two_sided}/exported --modern data/modern
+    deps: ["${vars.two_sided}/modern/model.pt", data/modern]
+    outputs: ["${vars.two_sided}/exported"]
+
+  - name: label-untagged
+    help: "Label the training text's untagged words with it"
+    script:
+      - >-
+        python -m scripts.encoder.two_sided.label ${vars.two_sided}/exported assets
+        ${vars.two_sided}/labels.jsonl.gz --modern data/modern
+    deps: ["${vars.two_sided}/exported"]
+    outputs: ["${vars.two_sided}/labels.jsonl.gz"]
 
   - name: fetch-papers
     help: "As fetch, with the Senseval data too"

@@ -9,6 +9,7 @@ import srsly
 
 from scripts.datasets.sentences import Sentence
 from scripts.encoder.two_sided.dictionary import Dictionary, Listing, Meaning
+from scripts.encoder.two_sided.material import Material
 from scripts.encoder.two_sided.pieces import Marked
 from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.inventory.pos import open_class
@@ -50,6 +51,14 @@ class Exam(NamedTuple):
             scores += prior * np.log1p([counts.get(sense.key, 0) for sense in senses])
             right += senses[scores.argmax()].key in gold
         return round(100 * right / len(self.gold), 1)
+
+
+def exams(material: Material) -> dict[str, Exam]:
+    """Added senses are candidates only where the labels know of them."""
+    return {
+        name: Exam.of(sentences, material.dictionary, added=name == "written")
+        for name, sentences in material.dev.items()
+    }
 
 
 def read_wiktionary_exam(folder: Path) -> tuple[Dictionary, Exam]:

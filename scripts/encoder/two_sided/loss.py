@@ -6,9 +6,8 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from scripts.encoder.two_sided.syllabus import Question
+from scripts.encoder.two_sided.syllabus import PRIOR_WEIGHT, Question
 
-PRIOR_WEIGHT = 0.5
 _WITHOUT_RIGHT = 0.15
 _AMONG_ALL = 0.25
 _NEVER = -1e4

@@ -40,6 +40,8 @@ class Material:
     """Of each key, in the part of SemCor that is trained on."""
     reachable: dict[tuple[str, str], set[str]]
     """The keys that MASC's labels can hold."""
+    complete: set[str]
+    """The training documents in which an untagged word has no sense."""
 
 
 def read_material(assets: Path, modern: Path | None) -> Material:
@@ -77,7 +79,8 @@ def read_material(assets: Path, modern: Path | None) -> Material:
     if modern:
         written = read_written(modern / "sentences", dictionary.senses)
         training["written"], dev["written"] = _hold_out(written)
-    return Material(dictionary, morphology, training, dev, counts, reachable_keys(masc, wordnet))
+    reachable, complete = reachable_keys(masc, wordnet), {x.id for x in documents if x.complete}
+    return Material(dictionary, morphology, training, dev, counts, reachable, complete)
 
 
 def sentences_of(texts: Iterable[LabelledText]) -> Iterator[Sentence]:

@@ -21,6 +21,7 @@ from spacy_kernel_wsd.inventory.keys import key_word
 from spacy_kernel_wsd.inventory.table import citation_form
 
 ROW_PIECES = 64
+PRIOR_WEIGHT = 0.5
 _WORDS_SHARE = 0.55
 _SENSES_A_WORD, _DEFINITIONS_A_WORD = 4, 5
 _COUNT_POWER = 0.4

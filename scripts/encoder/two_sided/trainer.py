@@ -12,12 +12,12 @@ import srsly
 import torch
 
 from scripts.encoder.two_sided.dictionary import Dictionary
-from scripts.encoder.two_sided.figures import Exam
-from scripts.encoder.two_sided.loss import PRIOR_WEIGHT, loss
+from scripts.encoder.two_sided.figures import Exam, exams
+from scripts.encoder.two_sided.loss import loss
 from scripts.encoder.two_sided.material import Material
 from scripts.encoder.two_sided.network import CONTEXT, DEFINITION, WIDTH, Network, Offsets
 from scripts.encoder.two_sided.pieces import pack
-from scripts.encoder.two_sided.syllabus import ROW_PIECES, Step, Syllabus
+from scripts.encoder.two_sided.syllabus import PRIOR_WEIGHT, ROW_PIECES, Step, Syllabus
 from spacy_kernel_wsd.errors import ConfigError
 from spacy_kernel_wsd.outputs import whole
 
@@ -146,16 +146,14 @@ class Trainer:
     def _refresh(self, folder: Path) -> None:
         """Read the stored definitions afresh, and write the development figures."""
         network, dictionary, counts = self.network, self.material.dictionary, self.material.counts
-        exams = {
-            n: Exam.of(each, dictionary, n == "written") for n, each in self.material.dev.items()
-        }
-        rows = sorted(self.syllabus.meanings().union(*(exam.meanings() for exam in exams.values())))
+        dev = exams(self.material)
+        rows = sorted(self.syllabus.meanings().union(*(exam.meanings() for exam in dev.values())))
         texts = [dictionary.meanings[row].text() for row in rows]
         self.stored[rows] = network.vectors(texts, DEFINITION).half()
         bare = self.stored.float().numpy()
         learnt = bare + self.offsets(np.arange(len(bare))).numpy()
         figures: dict[str, Any] = {"step": self.done, "seconds": round(self.seconds)}
-        for name, exam in exams.items():
+        for name, exam in dev.items():
             contexts = (network.vectors(exam.texts, CONTEXT) * network.scale).numpy()
             figures[name] = {
                 "definitions": exam.accuracy(contexts, bare, counts, 0),

@@ -1,0 +1,189 @@
+# ruff: noqa: E402
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from miniature import BIRD, CLUES, MACHINE, write_semcor, write_wordnet
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+
+from scripts.datasets.added_senses import AddedSense
+from scripts.datasets.sentences import Sentence
+from scripts.encoder.two_sided import trainer
+from scripts.encoder.two_sided.dictionary import Dictionary
+from scripts.encoder.two_sided.export import export
+from scripts.encoder.two_sided.label import label, untagged_text
+from scripts.encoder.two_sided.loss import loss
+from scripts.encoder.two_sided.material import Material, sentences_of, with_names
+from scripts.encoder.two_sided.network import CONTEXT, DEFINITION, Network
+from scripts.encoder.two_sided.pieces import Marked, pack, windows
+from scripts.encoder.two_sided.syllabus import Question
+from scripts.encoder.two_sided.trainer import Plan, Trainer
+from spacy_kernel_wsd.contexts.labelled import Instance
+from spacy_kernel_wsd.corpora.semcor import read_semcor
+from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
+from spacy_kernel_wsd.errors import ConfigError
+from spacy_kernel_wsd.languages.english.morphology import Morphology
+
+WORDS = ["crane", "bird", "machine", "iron", "the", "##s", *CLUES[BIRD], *CLUES[MACHINE]]
+PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
+
+
+@pytest.fixture(scope="module")
+def plan(tmp_path_factory):
+    path = tmp_path_factory.mktemp("bert")
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "initializer_range": 0.2}
+    config = transformers.BertConfig(
+        vocab_size=len(PIECES), num_hidden_layers=3, intermediate_size=64, **sizes
+    )
+    transformers.BertModel(config).save_pretrained(path)
+    ids = {piece: number for number, piece in enumerate(PIECES)}
+    transformers.BertTokenizer(vocab=ids).save_pretrained(path)
+    return Plan(str(path), layers=2, steps=200, rate=1e-3, refreshes=(0.05, 0.5), pieces=300)
+
+
+@pytest.fixture(scope="module")
+def wordnet(tmp_path_factory):
+    return write_wordnet(tmp_path_factory.mktemp("data") / "wordnet")
+
+
+@pytest.fixture(scope="module")
+def public(wordnet):
+    inventory = read_wordnet(wordnet)
+    dictionary = Dictionary.of(inventory, [])
+    texts = read_semcor(write_semcor(wordnet.parent / "semcor"), inventory)
+    training = {"semcor": list(sentences_of(with_names(text, dictionary) for text in texts[4:]))}
+    dev = {"semcor": list(sentences_of(texts[:4]))}
+    reachable = {("crane", "NOUN"): {BIRD, MACHINE}}
+    counts = Counter({BIRD: 32, MACHINE: 32})
+    morphology = Morphology.from_wordnet(wordnet)
+    return Material(dictionary, morphology, training, dev, counts, reachable, {"d4"})
+
+
+@pytest.fixture(scope="module")
+def trained(plan, public, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    done = Trainer(plan, public)
+    done.run(folder)
+    return done, folder
+
+
+@pytest.fixture(scope="module")
+def network(plan):
+    return Network(plan.pretrained, plan.layers)
+
+
+def test_it_learns(trained):
+    figures = trained[0].figures
+    assert [each["step"] for each in figures] == [10, 100, 200]
+    assert figures[-1]["semcor"]["definitions"] == figures[-1]["semcor"]["with prior"] == 100
+
+
+def test_a_stopped_run_resumes_exactly(plan, public, trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "_CHECKPOINT_SECONDS", 0)
+    for stop in 10, 15:
+        run = Trainer(plan, public)
+        run.learn = lambda run=run, stop=stop: Trainer.learn(run) if run.done < stop else 1 / 0
+        with pytest.raises(ZeroDivisionError):
+            run.run(tmp_path)
+    Trainer(plan, public).run(tmp_path)
+    resumed, whole = (torch.load(folder / "model.pt") for folder in (tmp_path, trained[1]))
+    for part in "network", "offsets":
+        torch.testing.assert_close(resumed[part], whole[part], rtol=0, atol=0)
+    with pytest.raises(ConfigError, match="other steps"):
+        Trainer(replace(plan, steps=50), public).run(tmp_path)
+
+
+def test_a_second_stage_learns_added_senses_and_none(plan, public, wordnet, trained, tmp_path):
+    added = AddedSense("crane%1:01:70::", "Crane", "new", "noun.artifact", "iron", MACHINE)
+    written = [
+        Sentence(label, 0, text, (Instance("", ((0, 6),), (label,), lemma),))
+        for text, label, lemma in [
+            ("cranes iron", added.key, "crane"),
+            ("cranes" + " bird" * 3, "none", ""),
+        ]
+    ]
+    material = replace(
+        public,
+        dictionary=Dictionary.of(read_wordnet(wordnet), [added]),
+        training={**public.training, "written": written * 20},
+        dev={**public.dev, "written": written},
+    )
+    second = Trainer(replace(plan, refreshes=(0.0, 0.5)), material)
+    second.run(tmp_path, start=trained[1] / "model.pt")
+    assert second.figures[0]["semcor"] == trained[0].figures[-1]["semcor"]
+    assert second.figures[-1]["written"]["with offsets"] == 100
+    cranes = np.array([sense.meaning for sense in material.dictionary.listings(["crane"])])
+    (context,) = second.network.vectors([Marked(written[1].text, [((0, 6),)])], CONTEXT)
+    products = (second.stored[cranes] + second.offsets(cranes)) @ context
+    assert products.max() < second.network.none[0]
+
+
+def test_the_exported_encoder_agrees_and_labels_untagged_words(public, trained, tmp_path):
+    network = trained[0].network
+    exported = export(trained[1] / "model.pt", public.dictionary, tmp_path / "exported")
+    texts = [Marked("the Crane nest eggs", [((4, 9),)]), Marked("steel cranes", [((6, 12),)])]
+    for side, vectors in (CONTEXT, exported.contexts), (DEFINITION, exported.definitions):
+        assert (vectors(texts) * network.vectors(texts, side).numpy()).sum(1).min() > 0.98
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("kernel_wsd")
+    text = list(untagged_text(public))
+    assert "d4" not in {sentence.doc for _, sentence in text}
+    tagged = text[0][1]
+    bare = replace(tagged, targets=tagged.targets[:1])
+    found = list(label([("semcor", tagged), ("semcor", bare)], nlp, exported, public))
+    cranes = [x for row in found for x in row["targets"] if x["parts"] == tagged.targets[1].parts]
+    assert [max(each["senses"], key=each["senses"].get) for each in cranes] == [MACHINE]
+
+
+def test_an_untagged_capital_is_a_name(public):
+    sentence = public.training["semcor"][0]
+    (name,) = (each for each in sentence.targets if "name" in each.senses)
+    assert sentence.text[slice(*name.parts[0])] == "Crane"
+
+
+def test_a_sense_that_masc_cannot_label_is_no_rival(public, trained):
+    sentence = public.training["semcor"][0]
+    question = trained[0].syllabus.question("masc", sentence, sentence.targets[1])
+    assert question.unsure == (public.dictionary.senses["crane%1:01:02::"].meaning,)
+    scores = torch.zeros(1, 6, requires_grad=True)
+    loss(scores, np.arange(6), torch.zeros(1, 2), [question]).backward()
+    assert scores.grad[0, question.unsure[0]] == 0
+    assert scores.grad[0, public.dictionary.senses[MACHINE].meaning] > 0
+
+
+def test_the_loss_by_hand():
+    scores, others = torch.tensor([[4.0, 2, 1]]).log(), torch.tensor([[1.0, 3]]).log()
+    question = Question([0, 1], [0, 0], [True, False, False, False])
+    prior = 0.5**0.5
+    chances = 4 * prior / (6 * prior + 4), 3 / (2 * prior + 4), 4 / 7
+    expected = -np.log(chances) @ [1, 0.15, 0.25]
+    assert loss(scores, np.arange(3), others, [question]).item() == pytest.approx(expected)
+
+
+@given(st.lists(st.lists(st.sampled_from(WORDS[:5]), min_size=1, max_size=90), min_size=1))
+def test_each_word_is_packed_once(network, texts):
+    batch, expected = [], []
+    for words in texts:
+        ends = np.cumsum([len(word) + 1 for word in words]) - 1
+        parts = [((end - len(word), end),) for word, end in zip(words, ends, strict=True)]
+        batch += windows(network.tokenizer, Marked(" ".join(words), parts), 40)
+        expected += words
+    packed = pack(batch, 40)
+    assert [PIECES[packed.inputs[0].ravel()[place]] for (place,) in packed.words] == expected
+
+
+def test_packed_windows_are_read_as_transformers_reads_each_alone(plan, network):
+    texts = ["the crane nest", "steel cranes"]
+    batch = [w for text in texts for w in windows(network.tokenizer, Marked(text, [((0, 3),)]), 20)]
+    states = network.states(*torch.from_numpy(pack(batch, 20).inputs))[0, 5:10, :32]
+    bert = transformers.BertModel.from_pretrained(plan.pretrained, num_hidden_layers=2)
+    alone = bert(torch.from_numpy(batch[1].ids)[None]).last_hidden_state[0]
+    torch.testing.assert_close(states, alone)
