@@ -7,19 +7,23 @@ import numpy as np
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from spacy_kernel_wsd.contexts.given import given_targets
 from spacy_kernel_wsd.contexts.labelled import Instance
+from spacy_kernel_wsd.contexts.tokens import Tokens
 from spacy_kernel_wsd.corpora.docs import instances_of
 from spacy_kernel_wsd.corpora.senseval.keys import read_key
 from spacy_kernel_wsd.inventory.keys import key_word
+from spacy_kernel_wsd.inventory.pos import PARTS_OF_SPEECH
 from spacy_kernel_wsd.kernels.base import Resources
 from spacy_kernel_wsd.model.opening import open_model
-from spacy_kernel_wsd.training.fit import borrowed_material
+from spacy_kernel_wsd.training.experts.svm import Svm
+from spacy_kernel_wsd.training.fit import Material, Recipe, borrowed_material
 
-from .lexical_samples import KERNEL_NAMES, PLAIN
+from .lexical_samples import PLAIN, single_kernels
 from .markdown import NOTHING, Gold, beside, difference, f1, table
 from .published import ALL_WORDS, WORDS_WITH_EXAMPLES
 from .setups import ASSETS, Setup
-from .tasks import Answers, System, Task
+from .tasks import Answers, Task, svm_of, with_svm
 
 _BEST, _FIRST = "K'_wsd, SemCor domains", "first sense"
 _BNC = "K'_wsd, BNC domains"
@@ -41,25 +45,30 @@ def all_words(senseval: Sequence[Doc], unified: Sequence[Doc], bnc: Resources | 
         [*map(_with_word_of_key, in_doc), *(replace(x, id=_GUESSED + x.id) for x in in_doc)]
         for in_doc in originals
     ]
-    task = Task.by_test_set(material, docs, [*senseval, *unified], [*both_ways, *given])
-    task = replace(task, unlabeled=setup.unlabeled)
+    examples, instances = material.examples, [*both_ways, *given]
+    inventory, tokens = examples.inventory, examples.analyser.read([*senseval, *unified])
+    words = _likeliest_words(material, tokens, instances)
+
+    def named(instance: Instance) -> Instance:
+        word = words[instance.id]
+        pos = PARTS_OF_SPEECH[inventory.word_pos[word]]
+        return replace(instance, lemma=inventory.lemmas[word], pos=pos)
+
+    tested = [[named(each) for each in in_doc if each.id in words] for in_doc in instances]
+    task = replace(Task.by_test_set(material, tokens, tested), unlabeled=setup.unlabeled)
     gold, unified_gold = (
         {each.id: each.senses for in_doc in listed for each in in_doc}
         for listed in (originals, given)
     )
-    best = task.system(setup.recipe)
-    systems = {
-        name: system._replace(skipped=() if name == _BEST else unified_gold)
-        for name, system in _systems(task, best, bnc).items()
-    }
-    answers = {_FIRST: task.first_senses()} | task.run(systems)
+    answers = {_FIRST: {id: inventory.keys[inventory.word_starts[x]] for id, x in words.items()}}
+    answers |= {name: task.run(each) for name, each in _systems(task, setup.recipe, bnc).items()}
     summary = (
-        f"The experts learn from {len(task.training):,} examples in {len(docs)} SemCor documents, "
-        f"with at most {best.svm.max_examples or 'all'} for one word."
+        f"The experts learn from {len(examples):,} examples in {len(docs)} SemCor documents, "
+        f"with at most {svm_of(setup.recipe, Svm).max_examples or 'all'} for one word."
     )
     return [
         *("## All words", summary),
-        *(_senseval_tables(task, gold, answers) if gold else ()),
+        *(_senseval_tables(material, words, gold, answers) if gold else ()),
         *(_unified_table(unified_gold, answers) if unified_gold else ()),
     ]
 
@@ -70,23 +79,32 @@ def _with_word_of_key(instance: Instance) -> Instance:
     return replace(instance, lemma=lemma, pos=pos)
 
 
-def _systems(task: Task, best: System, bnc: Resources | None) -> dict[str, System]:
-    systems = {KERNEL_NAMES.get(name, name): best.only(name) for name in best.terms}
-    systems[PLAIN] = task.system(Setup.load("k_wsd").recipe)._replace(svm=best.svm)
+def _likeliest_words(
+    material: Material, tokens: Tokens, instances: Sequence[Sequence[Instance]]
+) -> dict[str, int]:
+    """The word of each instance, settled first, since an SVM's scores are no probabilities."""
+    ids = [each.id for in_doc in instances for each in in_doc]
+    targets = given_targets(tokens, instances, material.examples.inventory, material.finder)
+    worst_first = (-targets.weights).argsort(kind="stable")[::-1]
+    return {ids[targets.expressions[row]]: targets.contexts.words[row] for row in worst_first}
+
+
+def _systems(task: Task, best: Recipe, bnc: Resources | None) -> dict[str, Recipe]:
+    systems = single_kernels(task, best)
+    systems[PLAIN] = replace(Setup.load("k_wsd").recipe, learners=best.learners)
     if bnc:
-        terms = {
-            name: x._replace(resources={**x.resources, **bnc}) for name, x in best.terms.items()
-        }
-        borrowed = best._replace(terms=terms)
-        systems |= {"K_D, BNC domains": borrowed.only("domain"), _BNC: borrowed}
-    at_random = best._replace(svm=replace(best.svm, random_sense=True))
-    return systems | {_BEST: best, f"{_BEST}, random sense": at_random}
+        ready = {"domain": lambda corpus: bnc["domain"]}
+        if alone := systems.get("K_D"):
+            systems["K_D, BNC domains"] = replace(alone, resources=best.resources | ready)
+        systems[_BNC] = replace(best, resources=best.resources | ready)
+    return systems | {_BEST: best, f"{_BEST}, random sense": with_svm(best, random_sense=True)}
 
 
-def _senseval_tables(task: Task, gold: Gold, answers: dict[str, Answers]) -> list[str]:
-    inventory = task.examples.inventory
-    words = dict(zip(task.ids, task.examples.contexts.words.tolist(), strict=True))
-    counts = np.bincount(task.training.contexts.words, minlength=len(inventory.polysemy))
+def _senseval_tables(
+    material: Material, words: dict[str, int], gold: Gold, answers: dict[str, Answers]
+) -> list[str]:
+    inventory = material.examples.inventory
+    counts = np.bincount(material.examples.contexts.words, minlength=len(inventory.polysemy))
     current = {id: senses for id, senses in gold.items() if any(x in inventory for x in senses)}
     trained = {id: senses for id, senses in gold.items() if id in words and counts[words[id]]}
     guessed = {_GUESSED + id: senses for id, senses in gold.items()}

@@ -1,6 +1,6 @@
 """The first paper's experiments on a lexical sample: Tables 3 to 5, and Figure 1."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,8 @@ from spacy.tokens import Doc
 
 from spacy_kernel_wsd.corpora.docs import instances_of
 from spacy_kernel_wsd.evaluation.scoring import score
+from spacy_kernel_wsd.training.components.prior import SenseFrequency
+from spacy_kernel_wsd.training.experts.cross_validation import TunedSvm
 from spacy_kernel_wsd.training.experts.svm import Svm
 from spacy_kernel_wsd.training.fit import Recipe
 from spacy_kernel_wsd.training.own.material import own_material
@@ -16,7 +18,7 @@ from spacy_kernel_wsd.training.sources import own_analyser
 from .markdown import NOTHING, beside, difference, f1, table
 from .published import published
 from .setups import Setup
-from .tasks import Answers, System, Task, svm_of
+from .tasks import Answers, Task, svm_of, with_svm
 
 PLAIN, DOMAIN, BASELINE = "K_wsd", "K'_wsd", "most frequent sense"
 KERNEL_NAMES = {"bow": "K_BoW", "domain": "K_D", "coll": "K_Coll", "pos": "K_PoS"}
@@ -40,7 +42,7 @@ class Results:
     """The paper's column, or None where the data is not the paper's."""
     gold: dict[str, tuple[str, ...]]
     kernels: list[str]
-    answers: dict[Hashable, Answers]
+    answers: dict[str, Answers]
     curves: dict[str, list[float]]
     """F1 in per cent at each of SHARES."""
 
@@ -57,41 +59,40 @@ class Results:
 def sample_task(setup: Setup, docs: Sequence[Doc], test_docs: Sequence[Doc]) -> Task:
     material = own_material(docs, [], own_analyser(setup.lang, None))
     if test_docs:
-        task = Task.by_test_set(material, docs, test_docs, [*map(instances_of, test_docs)])
+        tokens = material.examples.analyser.read(test_docs)
+        task = Task.by_test_set(material, tokens, [*map(instances_of, test_docs)])
     else:
         task = Task.by_folds(material, docs)
     return replace(task, unlabeled=setup.unlabeled)
 
 
-def run_sample(
-    title: str, language: str | None, task: Task, setup: Setup, further: dict[str, System]
-) -> Results:
-    """`setup` gives K'_wsd. The `further` systems share the Gram matrices."""
-    composites = {PLAIN: task.system(Setup.load("k_wsd").recipe), DOMAIN: task.system(setup.recipe)}
-    domain = composites[DOMAIN]
-    singles = {KERNEL_NAMES.get(name, name): domain.only(name) for name in domain.terms}
+def run_sample(title: str, language: str | None, task: Task, setup: Setup) -> Results:
+    """`setup` gives K'_wsd."""
+    composites = {PLAIN: Setup.load("k_wsd").recipe, DOMAIN: setup.recipe}
+    singles = single_kernels(task, setup.recipe)
     parts = singles | _matching(task, setup.lang)
     if len(task.splits) == 1:
         # One kernel is a quarter the size of a sum of four, so the config's C may not suit it.
-        parts = task.with_best_C(parts, Setup.load("tuned").recipe)
-    systems: dict[Hashable, System] = {}
-    systems.update((composites | parts | further).items())
+        search = replace(svm_of(Setup.load("tuned").recipe, TunedSvm), grids={})
+        for name, recipe in parts.items():
+            tuner = replace(search, kernels=svm_of(recipe, Svm).kernels)
+            parts[name] = with_svm(recipe, C=tuner.tune(task.equipped(recipe))[0].C)
+    baseline = {BASELINE: Recipe({}, {"prior": SenseFrequency(smoothing=1e-3)})}
+    answers = {name: task.run(recipe) for name, recipe in (composites | parts | baseline).items()}
     # Folds already average over different samples.
     draws = range(_DRAWS if len(task.splits) == 1 else 1)
-    systems |= {
-        (name, share, seed): system._replace(share=share, seed=seed)
-        for name, system in composites.items()
-        for share in SHARES[:-1]
-        for seed in draws
-    }
-    answers = task.run(systems) | {BASELINE: task.most_frequent_senses()}
 
     def mean_f1(name: str, share: float) -> float:
-        runs = [answers[name, share, seed] for seed in draws] if share < 1 else [answers[name]]
-        return 100 * float(np.mean([score(task.gold, each).f for each in runs]))
+        runs = [task.run(composites[name], share, seed) for seed in draws if share < 1]
+        return 100 * float(np.mean([score(task.gold, each).f for each in runs or [answers[name]]]))
 
     curves = {name: [mean_f1(name, share) for share in SHARES] for name in composites}
     return Results(title, language, task.gold, list(singles), answers, curves)
+
+
+def single_kernels(task: Task, recipe: Recipe) -> dict[str, Recipe]:
+    names = svm_of(recipe, Svm).kernels or recipe.kernels
+    return {KERNEL_NAMES.get(name, name): x for name in names if (x := task.only(recipe, name))}
 
 
 def share_needed(curve: Sequence[float], goal: float) -> float | None:
@@ -129,16 +130,15 @@ def sample_tables(samples: Sequence[Results]) -> list[str]:
     ]
 
 
-def _matching(task: Task, lang: str) -> dict[str, System]:
+def _matching(task: Task, lang: str) -> dict[str, Recipe]:
     recipe = Setup.load("matching").recipe
     if lang != "en":
         kernels = {name: each for name, each in recipe.kernels.items() if name != "synonymy"}
         makers = {name: each for name, each in recipe.resources.items() if name != "synonyms"}
         recipe = Recipe(kernels, {"svm": replace(svm_of(recipe, Svm), kernels=None)}, makers)
-    system = task.system(recipe, every_kernel=True)
-    tagged = "pos" in system.terms
+    tagged = task.only(recipe, "pos")
     rows = {row: names for row, names in _MATCHING.items() if tagged or "pos" not in names}
-    return {row: system.only(*names) for row, names in rows.items()}
+    return {row: each for row, names in rows.items() if (each := task.only(recipe, *names))}
 
 
 def _share_cell(results: Results) -> str:

@@ -10,7 +10,7 @@ from spacy_kernel_wsd.outputs import whole
 
 from .all_words import all_words
 from .curves import curve_table, plot_curves
-from .english import TUNED, cross_validation, trained_models
+from .english import cross_validation, perceptrons
 from .lexical_samples import Results, run_sample, sample_tables, sample_task
 from .setups import ASSETS, Setup, Source
 
@@ -42,7 +42,7 @@ def write_report(folder: Path) -> None:
         if not setup.missing:
             log.info("Running %s", title)
             task = sample_task(setup, setup.train.docs(), setup.test.docs() if setup.test else [])
-            samples.append(run_sample(title, language, task, setup, {}))
+            samples.append(run_sample(title, language, task, setup))
 
     sources = [Source(ASSETS / name, english.train.pipeline) for name in _ALL_WORDS]
     absent["All words"] = [each.path for each in sources if not each.path.exists()]
@@ -66,14 +66,13 @@ def write_report(folder: Path) -> None:
 
 def _run_english(setup: Setup) -> tuple[Results, list[str], Resources]:
     assert setup.test
-    docs, test_docs = setup.train.docs(), setup.test.docs()
-    task = sample_task(setup, docs, test_docs)
+    task = sample_task(setup, setup.train.docs(), setup.test.docs())
     log.info("Cross-validating English")
     tuned, grid = cross_validation(task, Setup.load("tuned").recipe)
     log.info("Running English")
-    results = run_sample("English", "English", task, setup, {TUNED: tuned})
-    log.info("Training English models")
-    models = trained_models(results, docs, test_docs, setup.train.path.with_suffix(".sensemap"))
+    results = run_sample("English", "English", task, setup)
+    log.info("Running the perceptrons")
+    models = perceptrons(task, results, tuned, setup.train.path.with_suffix(".sensemap"))
     return results, [*grid, *models], task.equipped(setup.recipe).resources
 
 

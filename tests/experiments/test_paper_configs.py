@@ -10,7 +10,6 @@ from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 
 from experiments.papers import lexical_samples, tagged
-from experiments.papers.english import model_answers
 from experiments.papers.lexical_samples import sample_task, share_needed
 from experiments.papers.report import write_report
 from experiments.papers.setups import Setup
@@ -76,13 +75,14 @@ def test_our_train_command_accepts_the_config(project, sample, name):
     assert_tells_banks_apart("out", sample)
 
 
-@pytest.mark.parametrize("name", ["k_wsd", "k_wsd_domain"])
-def test_the_report_answers_as_a_trained_model_does(project, docs, name):
-    setup = Setup.load(name)
-    task = sample_task(setup, docs["train"], docs["test"])
-    shared = task.run({name: task.system(setup.recipe)})[name]
-    assert len(shared) == len(docs["test"])
-    assert shared == model_answers(setup, docs["train"], docs["test"])
+def test_folds_answer_each_instance_once_and_never_learn_from_it(project, docs):
+    task = sample_task(Setup.load("k_wsd"), docs["train"], [])
+    ids, tested = list(task.gold), []
+    for examples, instances in task.splits:
+        held = [each.id for in_doc in instances for each in in_doc]
+        assert sorted([*held, *(ids[number] for number in examples.instances)]) == sorted(ids)
+        tested += held
+    assert sorted(tested) == sorted(ids)
 
 
 def test_the_report_has_every_table_and_names_what_it_could_not_run(project, monkeypatch):

@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from ...errors import ConfigError
+from ...inventory.table import Inventory
 from ...resources.domain_model import DomainModel
 from ..examples import Examples
 from ..resources.domains import weigh_documents
@@ -35,9 +36,8 @@ def gloss_vectors(examples: Examples, synsets: np.ndarray, names: Sequence[str])
     return np.hstack(blocks, dtype=np.float32)
 
 
-def hierarchy_parts(examples: Examples, synsets: np.ndarray) -> sparse.csr_array:
+def hierarchy_parts(inventory: Inventory, synsets: np.ndarray) -> sparse.csr_array:
     """For some synsets, the weights of the learned vectors that they share with others."""
-    inventory = examples.inventory
     up, across = links_matrix(inventory.hypernyms), links_matrix(inventory.related)
     level = sparse.eye_array(up.shape[0], dtype=np.float32, format="csr")[synsets]
     related = normalize(level @ across) * 0.5

@@ -67,7 +67,7 @@ class SharedLearner(Settings):
             if self.contrast:
                 synsets = np.union1d(synsets, inventory.synsets[examples.labels.values])
             glosses = gloss_vectors(examples, synsets, self.glosses)
-            examples.memo[key] = synsets, glosses, hierarchy_parts(examples, synsets)
+            examples.memo[key] = synsets, glosses, hierarchy_parts(inventory, synsets)
         return examples.memo[key]
 
     def _schedule(self, chances: np.ndarray) -> list[np.ndarray]:

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from ...kernels.base import Kernel, check_setting
+import numpy as np
+
+from ...kernels.base import FeatureKernel, Kernel, check_setting
+from ...kernels.sequences import ProximitySubsequences
 from ..calibration import assign_folds
 from ..examples import Examples
-from .svm import Svm
-from .trials import Term, Trial, run_trials
+from .svm import Svm, solve_svm
+from .word_problem import WordProblem
 
 log = logging.getLogger(__name__)
 
@@ -48,13 +51,20 @@ class TunedSvm(Svm):
         if not len(examples):
             return candidates
         folds, weights = assign_folds(examples, self.folds), examples.usable(self.kernels)
-        trials = []
-        for candidate in candidates:
-            svm, kernels = self._apply(examples, [candidate])
-            terms = [Term(kernels[name], examples.resources, weights[name]) for name in weights]
-            trials += [Trial(terms, svm.C, folds != n, folds == n) for n in range(self.folds)]
-        answers = run_trials(examples, trials).reshape(len(candidates), self.folds, -1).max(axis=1)
-        right = (answers[:, examples.labels.owners] == examples.labels.values).sum(axis=1)
+        variants = [self._apply(examples, [candidate]) for candidate in candidates]
+        right = np.zeros(len(candidates))
+        # Word by word, so that all the candidates and folds share each kernel's Gram matrix.
+        for word in np.unique(examples.contexts.words):
+            rows = (examples.contexts.words == word).nonzero()[0]
+            mine = examples.take(rows)
+            needed = {repr(each[name]): each[name] for _, each in variants for name in weights}
+            grams = {key: unit_gram(mine, kernel) for key, kernel in needed.items()}
+            labels = mine.truth.reshape(len(rows), -1)
+            for number, (svm, kernels) in enumerate(variants):
+                gram = np.zeros((len(rows), len(rows)))
+                for name, weight in weights.items():
+                    gram += weight * grams[repr(kernels[name])]
+                right[number] += _right_when_held_out(gram, labels, folds[rows], svm.C)
         shares = (right / max(examples.natural.sum(), 1)).tolist()
         pairs = zip(candidates, shares, strict=True)
         return [candidate._replace(accuracy=share) for candidate, share in pairs]
@@ -99,3 +109,22 @@ def best_candidates(candidates: Sequence[Candidate]) -> list[Candidate]:
         max((each for each in candidates if each.kernel == name), key=lambda each: each.accuracy)
         for name in dict.fromkeys(each.kernel for each in candidates)
     ]
+
+
+def unit_gram(examples: Examples, kernel: Kernel) -> np.ndarray:
+    """A kernel's normalised Gram matrix."""
+    # From length 3, the recursion is cheaper than the domains ** length features.
+    too_wide, features = isinstance(kernel, ProximitySubsequences) and kernel.length > 2, {}
+    if isinstance(kernel, FeatureKernel) and not too_wide:
+        features[""] = kernel.unit_features(examples.contexts, examples.resources)
+    return WordProblem(replace(examples, kernels={"": kernel}), {}, features).kernel_gram("")
+
+
+def _right_when_held_out(gram: np.ndarray, labels: np.ndarray, folds: np.ndarray, C: float) -> int:
+    right = 0
+    for fold in np.unique(folds[folds >= 0]):
+        if (kept := folds != fold).any():
+            solution = solve_svm(gram[np.ix_(kept, kept)], labels[kept], C)
+            scores = gram[np.ix_(~kept, kept)] @ solution.dual + solution.bias
+            right += labels[~kept, scores.argmax(axis=1)].sum()
+    return right

@@ -6,7 +6,6 @@ import numpy as np
 from sklearn import config_context
 from sklearn.svm import SVC, LinearSVC
 
-from ...inventory.table import Inventory
 from ...kernels.base import check_setting
 from ...model.experts import Experts
 from ..examples import Examples
@@ -33,10 +32,9 @@ class Svm(ExpertLearner):
         experts = super().fit(examples.take(self.sample(examples.contexts.words)))
         if not self.random_sense:
             return experts
-        unseen = np.ones(len(examples.inventory.word_pos), bool)
-        unseen[examples.contexts.words] = False
-        bias = experts.bias.copy()
-        bias[random_senses(examples.inventory)[unseen]] = 1
+        inventory, bias = examples.inventory, experts.bias.copy()
+        senses = inventory.word_starts[:-1] + np.random.default_rng(0).integers(inventory.polysemy)
+        bias[np.delete(senses, examples.contexts.words)] = 1
         return replace(experts, bias=bias)
 
     def sample(self, words: np.ndarray) -> np.ndarray:
@@ -71,11 +69,6 @@ def random_ranks(words: np.ndarray, seed: int) -> np.ndarray:
     """Each example's place in a shuffle of its word's examples."""
     order = np.lexsort((np.random.default_rng(seed).random(len(words)), words))
     return order.argsort() - words[order].searchsorted(words)
-
-
-def random_senses(inventory: Inventory) -> np.ndarray:
-    """A sense of each word, the same on every run."""
-    return inventory.word_starts[:-1] + np.random.default_rng(0).integers(inventory.polysemy)
 
 
 def _default_bias(labels: np.ndarray) -> np.ndarray:

@@ -8,10 +8,8 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.preprocessing import KernelCenterer
 from sklearn.svm import SVC
 
-from experiments.papers.tasks import Task
 from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.contexts.spellings import term_hash
-from spacy_kernel_wsd.corpora.docs import instances_of
 from spacy_kernel_wsd.errors import ConfigError, DataError
 from spacy_kernel_wsd.kernels.bags import BagOfWords, Domain
 from spacy_kernel_wsd.kernels.sequences import (
@@ -23,10 +21,9 @@ from spacy_kernel_wsd.model import storage
 from spacy_kernel_wsd.model.experts import DenseWeights, SparseWeights, SupportVectors
 from spacy_kernel_wsd.training.calibration import assign_folds, scores_of
 from spacy_kernel_wsd.training.experts import word_problem
-from spacy_kernel_wsd.training.experts.cross_validation import TunedSvm
+from spacy_kernel_wsd.training.experts.cross_validation import TunedSvm, unit_gram
 from spacy_kernel_wsd.training.experts.ridge import Ridge
 from spacy_kernel_wsd.training.experts.svm import Svm
-from spacy_kernel_wsd.training.experts.trials import Term, unit_gram
 from spacy_kernel_wsd.training.fit import Recipe, equip, train
 from spacy_kernel_wsd.training.resources.domains import Corpus, SvdDomains
 from spacy_kernel_wsd.training.resources.synonyms import SynonymTable
@@ -42,20 +39,19 @@ FOLDABLE = {"coll": 1.0, "pos": 0.5, "bow": 2.0, "domain": 1.0}
 
 
 @pytest.fixture(scope="module")
-def examples(material, docs):
-    """Training examples, which are `natural`, and then the test targets."""
-    test = docs["test"]
-    task = Task.by_test_set(material, docs["train"], test, [*map(instances_of, test)])
+def examples(material):
+    """Training examples, which are `natural`, and test targets."""
+    marked = replace(material.examples, natural=np.arange(len(material.examples)) % 4 > 0)
     resources = {"domain": SvdDomains(6), "synonyms": SynonymTable()}
-    return equip(task.examples, Recipe(KERNELS, {"svm": Svm()}, resources))
+    return equip(marked, Recipe(KERNELS, {"svm": Svm()}, resources))
 
 
 def each_word(examples, weights):
     """The Gram matrices of its training and test rows, its labels, and its test targets."""
     for word in np.unique(examples.contexts.words):
         mine = examples.take(examples.contexts.words == word)
-        terms = ((Term(KERNELS[name], mine.resources), weight) for name, weight in weights.items())
-        gram, known = sum(weight * unit_gram(mine, term) for term, weight in terms), mine.natural
+        gram = sum(weight * unit_gram(mine, KERNELS[name]) for name, weight in weights.items())
+        known = mine.natural
         labels = mine.truth.reshape(len(mine), -1)[known]
         yield gram[known][:, known], gram[~known][:, known], labels, mine.take(~known)
 
