@@ -26,7 +26,7 @@ commands:
   - name: fetch
     help: "Fetch and verify WordNet, SemCor and the test sets; install en_core_web_sm"
     script:
-      - "python scripts/fetch.py default '--mirror=${vars.mirror}'"
+      - 'python scripts/fetch.py default --mirror "${vars.mirror}"'
 
   - name: convert
     help: "Tag SemCor and WordNet's example sentences, and hold some documents out"
@@ -138,7 +138,7 @@ commands:
   - name: fetch-papers
     help: "As fetch, with the Senseval data too"
     script:
-      - "python scripts/fetch.py papers '--mirror=${vars.mirror}'"
+      - 'python scripts/fetch.py papers --mirror "${vars.mirror}"'
 
   # It keeps the tagged texts in corpus/papers, and otherwise starts afresh on every run.
   - name: report-papers

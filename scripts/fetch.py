@@ -17,7 +17,6 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import urllib.error
 import urllib.request
@@ -84,7 +83,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="the folder to fill, which holds sources.tsv",
     )
     args = parser.parse_args(argv)
-    mirror = Path(args.mirror).expanduser() if args.mirror else None
+    # On Windows, `spacy project run` leaves the quotes on an argument.
+    name = (args.mirror or "").strip('"')
+    mirror = Path(name).expanduser() if name else None
     if mirror and not mirror.is_dir():
         parser.error(f"the mirror {mirror} is not a folder")
     assets = [asset for asset in read_sources(args.assets) if asset.group in GROUPS[args.group]]
@@ -96,7 +97,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             _say(f"{verdict} {asset.path}. {_cure(asset, args.assets)}")
         if missing and role == "training":
             return 1
-    if importlib.util.find_spec(PIPELINE) or _spacy_download(downloader) or _conda_install():
+    if importlib.util.find_spec(PIPELINE) or _spacy_download(downloader):
         return 0
     _say(
         f"Cannot train without {PIPELINE}. Run `python -m spacy download {PIPELINE}` (it needs pip"
@@ -205,35 +206,7 @@ def _spacy_download(downloader: Downloader) -> bool:
         except (Unavailable, OSError) as error:
             _say(f"spaCy cannot download {PIPELINE}: {error}")
             return False
-    return _succeeds([sys.executable, "-m", "spacy", "download", PIPELINE])
-
-
-def _conda_install() -> bool:
-    """Copy conda-forge's build, a plain package folder, into this environment. It needs no pip."""
-    from spacy.about import __version__
-    from spacy.util import get_minor_version
-
-    program = shutil.which("micromamba") or shutil.which("conda")
-    if not program:
-        return False
-    package = f"spacy-model-{PIPELINE}={get_minor_version(__version__)}"
-    options = ["--yes", "--quiet", "--no-deps", "--override-channels", "--channel", "conda-forge"]
-    with tempfile.TemporaryDirectory() as scratch:
-        prefix = Path(scratch, "env")
-        if not _succeeds([program, "create", "--prefix", str(prefix), *options, package]):
-            return False
-        # With no Python in the environment, micromamba unpacks it at the top.
-        found = [*prefix.glob(f"{PIPELINE}*"), *prefix.glob(f"**/site-packages/{PIPELINE}*")]
-        # The package itself goes last, since its presence is taken to mean that all is there.
-        folders = sorted(found, reverse=True)
-        for folder in folders:
-            with whole(Path(sysconfig.get_path("purelib"), folder.name)) as draft:
-                shutil.copytree(folder, draft)
-    return bool(folders)
-
-
-def _succeeds(command: list[str]) -> bool:
-    _say(f"Running {' '.join(command)}")
+    command = [sys.executable, "-m", "spacy", "download", PIPELINE]
     try:
         return subprocess.run(command, timeout=INSTALL_SECONDS).returncode == 0
     except subprocess.TimeoutExpired:

@@ -3,13 +3,14 @@ import gzip
 import hashlib
 import http.server
 import importlib.util
-import sys
+import shlex
 import threading
 import zipfile
 from pathlib import Path
 
 import nltk
 import pytest
+from weasel.util import load_project_config
 
 ROOT = Path(__file__).parents[2]
 spec = importlib.util.spec_from_file_location("fetch", ROOT / "scripts/fetch.py")
@@ -53,7 +54,6 @@ def run(tmp_path, server, monkeypatch):
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path / "installed")])
     monkeypatch.setattr("spacy.about.__compatibility__", f"{url}/absent.json")
     monkeypatch.setattr(fetch, "PIPELINE", "json")
-    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     assets = ["--assets", str(tmp_path / "assets")]
     return lambda group, mirror="": fetch.main([group, *assets, "--mirror", str(mirror)])
 
@@ -99,23 +99,22 @@ def test_a_silent_host_is_tried_once(run, server, monkeypatch, tmp_path):
         monkeypatch.setattr(fetch.urllib.request, "urlopen", None)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the mock program is a script")
-def test_the_pipeline_comes_from_conda_when_spacy_cannot_get_it(run, tmp_path, monkeypatch, capsys):
+def test_a_pipeline_that_cannot_be_had_is_reported(run, monkeypatch, capsys):
     monkeypatch.setattr(fetch, "PIPELINE", "xx_mock")
-    monkeypatch.setattr(fetch.sysconfig, "get_path", lambda name: str(tmp_path / "site"))
     assert run("default") == 1
     assert "spacy download xx_mock" in capsys.readouterr().err
-    program = tmp_path / "bin/micromamba"
-    program.parent.mkdir()
-    program.write_text(
-        f"#!{sys.executable}\nimport os, sys\n"
-        "for name in 'xx_mock', 'xx_mock-1.dist-info':\n"
-        "    os.makedirs(sys.argv[sys.argv.index('--prefix') + 1] + '/' + name)\n"
-    )
-    program.chmod(0o755)
-    assert run("default") == 0
-    installed = {path.name for path in (tmp_path / "site").iterdir()}
-    assert installed == {"xx_mock", "xx_mock-1.dist-info"}
+
+
+@pytest.mark.parametrize("posix", [True, False], ids=["POSIX", "Windows"])
+@pytest.mark.parametrize("name", ["", "Ann's data"])
+def test_the_project_s_steps_survive_each_system_s_splitting(run, tmp_path, posix, name):
+    mirror = name and str((tmp_path / "remote").rename(tmp_path / name))
+    for step in load_project_config(ROOT, overrides={"vars.mirror": mirror})["commands"]:
+        for words in (shlex.split(line, posix=posix) for line in step["script"]):
+            if words[1] == "scripts/fetch.py":
+                assert fetch.main([*words[2:], "--assets", str(tmp_path / "assets")]) == 0
+            else:
+                assert not any(word[0] in "'\"" for word in words)
 
 
 @pytest.mark.external
