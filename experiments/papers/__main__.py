@@ -19,6 +19,8 @@ def main() -> None:
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("spacy_kernel_wsd").setLevel(logging.INFO)
+    # Every run on a language without tags would repeat that it has none.
+    logging.getLogger("spacy_kernel_wsd.training.fit").setLevel(logging.ERROR)
     try:
         write_report(args.output)
     except WsdError as error:
