@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-from functools import partial
 from pathlib import Path
 
 from ..errors import ConfigError, DataError
@@ -29,7 +28,6 @@ def run(args: argparse.Namespace) -> int:
     from ..corpora.senseval.keys import read_sensemap
     from ..evaluation.breakdown import format_table
     from ..evaluation.runs import run_test_set
-    from ..files.pieces import tokenise
     from ..pipeline.loading import component_of, load_pipeline
 
     inputs = [args.data, args.key or find_key(args.data), args.sensemap]
@@ -41,7 +39,6 @@ def run(args: argparse.Namespace) -> int:
         check_file(args.json, args.overwrite, _holds_scores)
 
     nlp = load_pipeline(args.model, args.pipeline)
-    nlp.tokenizer = partial(tokenise, nlp.tokenizer)
     texts = read_labelled(args.data, args.key, component_of(nlp).sense_model.analyser.bases)
     labelled = any(each.senses for text in texts for each in text.instances)
     if not labelled and (args.json or not args.answers):

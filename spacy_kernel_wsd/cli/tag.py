@@ -26,8 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="FILE",
-        help="text, JSONL, CSV, TSV, Parquet or DocBin files, plain or .gz; folders of them; "
-        "or - for standard input (the default)",
+        help="text, JSON, CSV, TSV, Excel, Parquet or DocBin files, compressed or not; "
+        "folders of them; or - for standard input (the default)",
     )
     reading.add_argument("--text", action="append", help="tag this text; may be repeated")
     reading.add_argument(

@@ -26,7 +26,7 @@ def span_rows(row: Row) -> list[Row]:
                 [text["text"]] if "text" in text else [t for t in text.values() if type(t) is str]
             )
         marks = dict.fromkeys(_spans(next(filter(None, lists), []), text, task))
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         if task.get("word") or "start" in task:
             return [row]
         cure = "Export one `text`, and spans that each have a start, an end and a label."
@@ -69,10 +69,7 @@ def _spans(spans: list, text: str, task: Any) -> Iterator[tuple[Any, Any, Any]]:
 def _code_points(span: dict, text: str) -> tuple[int, int]:
     """Label Studio counts UTF-16 units, though spans that a script imported may not."""
     units = text.encode("utf-16-le")
-    start, end = (
-        len(units[: 2 * span[edge]].decode("utf-16-le", "ignore")) for edge in ("start", "end")
-    )
-    is_other = span.get("text") == text[span["start"] : span["end"]] != text[start:end]
-    return (
-        (span["start"], span["end"]) if is_other or 2 * span["end"] > len(units) else (start, end)
-    )
+    first, last = (int(float(span[edge])) for edge in ("start", "end"))
+    start, end = (len(units[: 2 * at].decode("utf-16-le", "ignore")) for at in (first, last))
+    is_other = span.get("text") == text[first:last] != text[start:end] or 2 * last > len(units)
+    return (first, last) if is_other else (start, end)

@@ -4,7 +4,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ MAX_TEXT = 1_000_000
 MAX_WORD = 200
 
 _log = logging.getLogger(__name__)
+_composed = partial(unicodedata.normalize, "NFC")
 # A spreadsheet or a data frame may write a whole number as 12.0 or 1,024.
 _OFFSET = re.compile(r"([0-9]{1,9}|[0-9]{1,3},[0-9]{3})(?:[.,]0{1,2})?")
 
@@ -102,7 +103,7 @@ def _example(name: str, row: Row, bases: Bases | None) -> tuple[str, Instance]:
 
 
 def label_of(row: Row) -> str:
-    return unicodedata.normalize("NFC", row.get("sense"))
+    return _composed(row.get("sense"))
 
 
 def _offset(row: Row, column: str) -> int:
@@ -116,13 +117,13 @@ def _at_offsets(row: Row, start: int, end: int) -> tuple[str, Part]:
     text, fitting = row.raw("text"), []
     # Saving a file may add an apostrophe or spaces before a text, change its line ends, or
     # decompose its accents.
-    for cell in dict.fromkeys([text, unprotect(text) if row.is_csv else text]):
-        composed = unicodedata.normalize("NFC", cell)
-        for reading in (cell, cell.lstrip(), cell.replace("\r\n", "\n"), composed):
-            target = reading[start:end]
-            if end <= len(reading) and target.strip() and not cuts_a_word(reading, start, end):
-                part = end - len(target.lstrip()), start + len(target.rstrip())
-                fitting.append((target != row.get("word"), target != target.strip(), reading, part))
+    cells = text, unprotect(text)
+    changes: Any = str, str.lstrip, lambda cell: cell.replace("\r\n", "\n"), _composed
+    for reading in dict.fromkeys(change(cell) for change in changes for cell in cells):
+        target = reading[start:end]
+        if end <= len(reading) and target.strip() and not cuts_a_word(reading, start, end):
+            part = end - len(target.lstrip()), start + len(target.rstrip())
+            fitting.append((target != row.get("word"), target != target.strip(), reading, part))
     if fitting:
         return min(fitting, key=lambda fit: fit[:2])[2:]
     if not start < end <= len(text):

@@ -8,6 +8,7 @@ from spacy.util import minibatch
 
 from ..contexts.labelled import Instance, LabelledText
 from ..corpora.docs import to_docs
+from ..files.pieces import tokenise
 from ..model.layering import Answer, answer
 from ..pipeline.loading import component_of
 
@@ -28,7 +29,7 @@ def given_answers(nlp: Language, texts: Sequence[LabelledText]) -> dict[str, Ans
 
 
 def tag_raw(nlp: Language, texts: Sequence[LabelledText]) -> list[Doc]:
-    return list(nlp.pipe((nlp.tokenizer(text.text) for text in texts), batch_size=32))
+    return list(nlp.pipe((tokenise(nlp.tokenizer, text.text) for text in texts), batch_size=32))
 
 
 def raw_answers(texts: Sequence[LabelledText], docs: Sequence[Doc]) -> dict[str, Answer]:

@@ -27,7 +27,7 @@ def lines_of(file: IO[str], name: str, report: Report) -> Iterator[str]:
 
 
 def cells_of(
-    lines: Iterator[str], number: int, separator: str, padded: bool
+    lines: Iterator[str], number: int, separator: str, padded: bool, width: int
 ) -> Iterator[tuple[int, list[str] | None]]:
     """Each record's first line and its cells, or None if its quotes are wrong.
 
@@ -60,7 +60,8 @@ def cells_of(
         if not taken:
             return
         is_tsv = separator == "\t"
-        if cells is None or is_tsv and any("\t" in cell and "\n" in cell for cell in cells):
+        are_rows = is_tsv and taken[1:] and all(line.count("\t") == width - 1 for line in taken)
+        if cells is None or are_rows:
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
             # In TSV as scripts write it, quotation marks are only text.

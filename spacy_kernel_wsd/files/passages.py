@@ -30,7 +30,7 @@ def passages(file: IO[str], name: str, split: str) -> Iterator[tuple[int, str, s
             first = first if held else number
             held.append(line)
             length += len(line)
-        if length > MAX_LENGTH:
+        while length > MAX_LENGTH:
             text = "".join(held)
             head = text[: best_cut(text, 0, MAX_LENGTH)]
             yield passage(head)

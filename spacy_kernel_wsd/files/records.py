@@ -120,7 +120,9 @@ def _csv(table: Table, file: IO[str]) -> Iterator[Row]:
             header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             if table.fits(header):
                 # Otherwise a space after a separator is part of the text, and offsets count it.
-                records = cells_of(lines, number + 1, separator, padded=f"{separator} " in line)
+                records = cells_of(
+                    lines, number + 1, separator, f"{separator} " in line, len(header)
+                )
                 yield from table.under(header, number, records, is_csv=True)
                 return
     if first:
@@ -135,7 +137,8 @@ def _workbook(table: Table, file: IO[bytes]) -> Iterator[Row]:
         check_size(table.name, sum(each.file_size for each in members) or len(data.getvalue()))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data.getvalue()))
         sheets = [each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        grids = {each.name: book.get_sheet_by_name(each.name).to_python(False) for each in sheets}
+        is_ods = any(each.filename == "mimetype" for each in members)
+        grids = {each.name: _grid(book, each.name, not is_ods) for each in sheets}
     except DataError:
         raise
     except (CalamineError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
@@ -152,6 +155,16 @@ def _workbook(table: Table, file: IO[bytes]) -> Iterator[Row]:
                 yield from named.under(header, number, records, is_csv=False)
     if not found:
         raise table.no_header(f"its sheets are {list(grids)}")
+
+
+def _grid(book: CalamineWorkbook, name: str, tells_merges: bool) -> list[list[Any]]:
+    """A sheet's cells. One that is merged downwards holds for each of its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merges)
+    grid = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if tells_merges else ():
+        for cells in grid[top + 1 : bottom + 1]:
+            cells[left : left + 1] = grid[top][left : left + 1]
+    return grid
 
 
 def _parquet(table: Table, file: IO[bytes]) -> Iterator[Row]:

@@ -123,11 +123,8 @@ def _records(
     id, text = map(column_name, fields)
     shown, file = recognise(file, name)
     if not format and not shown:
-        header = re.split('"?[,;\t]"?', file.buffer.peek().decode(errors="ignore").split("\n")[0])
         format = (
-            "csv"
-            if header[1:] and text in (each.lower().strip('"\r') for each in header)
-            else "text"
+            "csv" if _has_header(file.buffer.peek().decode(errors="ignore"), id, text) else "text"
         )
     if format == "text" and shown not in ("workbook", "parquet"):
         for line, origin, passage in passages(file, name, layout.split):
@@ -138,6 +135,13 @@ def _records(
     for row in Table(name, [text], [id], report).rows(shown or str(format), file):
         values = (row.cells.get(each, row.cells.get(column_name(each))) for each in fields)
         yield row.place, row.origin, next(values), next(values)
+
+
+def _has_header(start: str, id: str, text: str) -> bool:
+    """Prose may list "text" too, so a header with spaces, or below a title, must name the id."""
+    lines = [re.split("[,;\t]", line.lower().replace('"', "")) for line in start.splitlines()[:5]]
+    is_plain = any(text in cells and len(cells) > 1 for cells in lines[:1])
+    return is_plain or any({id, text} <= set(map(str.strip, cells)) for cells in lines)
 
 
 def _problem(text: Any, id: str, field: str) -> str:
