@@ -57,7 +57,7 @@ def test_unquoted_tsv_keeps_its_rows_apart(tmp_path):
 @pytest.mark.parametrize(
     "saved, message",
     [
-        ("text,word\n他去,去".encode("gbk"), "not UTF-8, and its bytes do not show"),
+        ("text,word,sense\n他去,crane,a".encode("gbk"), "not UTF-8, and its bytes do not show"),
         (b"text,word,sense\nA crane, yes,crane,a\n", "line 2: has more cells"),
         (b'text,word,sense\n"A crane,crane,a\nA crane,crane,b\n', "line 2: a quoted cell"),
         (b"sentence,word,sense\nA crane,crane,a\n", "no header.*`text`"),

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
@@ -73,6 +73,7 @@ def test_plain_text(read, split, expected, encoding):
     assert read("a.txt", PROSE.encode(encoding), split=split) == (expected, [])
 
 
+@example(";;;;\n;;\r;;;;;;")
 @given(TEXTS)
 def test_an_endless_text_goes_on_in_further_documents(read, text):
     with pytest.MonkeyPatch.context() as patch:
