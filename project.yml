@@ -72,7 +72,7 @@ commands:
     help: "Fine-tune the encoder, going on from training/encoder.checkpoint if it is there"
     script:
       - >-
-        python scripts/tune_encoder.py ${vars.encoder} ${vars.wordnet} corpus
+        python -m scripts.tune_encoder ${vars.encoder} ${vars.wordnet} corpus
         training/glosses.npz training/encoder --layers 9 --steps 1700
     deps: [training/glosses.npz, corpus/semcor.spacy, corpus/examples.spacy]
     outputs: [training/encoder]
