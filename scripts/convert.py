@@ -12,8 +12,7 @@ from spacy_kernel_wsd.contexts.labelled import LabelledText
 from spacy_kernel_wsd.corpora.docs import to_docs
 from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
 from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
-from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
-from spacy_kernel_wsd.languages.english.morphology import Morphology
+from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
 from spacy_kernel_wsd.outputs import whole
 
 
@@ -26,7 +25,7 @@ def main() -> None:
 
     inventory = read_wordnet(args.wordnet)
     training, held_out = split_semcor(read_semcor(args.semcor, inventory))
-    examples = list(read_gloss_examples(inventory, Morphology.from_wordnet(args.wordnet).bases))
+    examples = list(read_gloss_examples(inventory, read_morphology(args.wordnet).bases))
     # Each worker holds a pipeline of its own, so more than a few would cost much memory.
     workers = min(cpu_count(), 4)
     with Parallel(workers) as parallel:

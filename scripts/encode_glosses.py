@@ -7,6 +7,7 @@ import numpy as np
 
 from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
+from spacy_kernel_wsd.languages.choice import bare_language
 from spacy_kernel_wsd.outputs import whole
 from spacy_kernel_wsd.training.resources.encoders import PretrainedEncoder
 
@@ -21,7 +22,7 @@ def main() -> None:
     inventory = read_wordnet(args.wordnet)
     synsets = np.unique(inventory.synsets[inventory.polysemy[inventory.sense_words] > 1])
     encoder = PretrainedEncoder(args.encoder, layers=[-1]).export()
-    vectors = encoder.gloss_vectors(inventory, synsets, Analyser("en"))
+    vectors = encoder.gloss_vectors(inventory, synsets, Analyser(bare_language("en")))
     with whole(args.output) as draft, open(draft, "wb") as file:
         np.savez(file, synsets=synsets, vectors=vectors.astype(np.float16))
 

@@ -1,10 +1,11 @@
-"""Compress a trained model into the folder that a package ships."""
+"""Copy a trained model into the folder that a package ships."""
 
 import argparse
+import zlib
 from pathlib import Path
 
-from spacy_kernel_wsd.model import storage
 from spacy_kernel_wsd.model.opening import open_model
+from spacy_kernel_wsd.model.saving import storage
 from spacy_kernel_wsd.outputs import whole
 
 
@@ -12,15 +13,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("output", type=Path)
-    parser.add_argument("--megabytes", type=float, required=True, help="refuse a larger model")
-    parser.add_argument("--borrow", help="leave out the arrays that this built-in model has")
+    parser.add_argument("--megabytes", type=float, required=True, help="the limit, once compressed")
+    parser.add_argument("--borrow", help="leave out the parts that this ready model has")
     args = parser.parse_args()
     with whole(args.output, args.output.glob("*.np[yz]")) as draft:
-        storage.save(open_model(args.model), draft, compress=True, borrow=args.borrow)
-        size = sum(file.stat().st_size for file in draft.iterdir()) / 1e6
+        storage.save(open_model(args.model), draft, borrow=args.borrow)
+        size = sum(len(zlib.compress(file.read_bytes())) for file in draft.iterdir()) / 1e6
         if size > args.megabytes:
-            raise SystemExit(f"The model takes {size:.1f} MB, over the limit of {args.megabytes}.")
-    print(f"Wrote {args.output}: {size:.1f} MB")
+            raise SystemExit(
+                f"The model takes {size:.1f} MB compressed, over the limit of {args.megabytes}."
+            )
+    print(f"Wrote {args.output}: {size:.1f} MB compressed")
 
 
 if __name__ == "__main__":

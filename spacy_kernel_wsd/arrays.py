@@ -1,6 +1,5 @@
 """Ragged arrays and tables of strings, which load without a Python object per item."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -96,26 +95,20 @@ class Ragged:
 
 @dataclass(frozen=True, eq=False)
 class Strings:
-    """A list of strings, compressed until first use, since tagging needs few of them."""
+    """A list of strings, each decoded when it is asked for, since tagging needs few of them."""
 
     data: np.ndarray
-    """UTF-8 with a NUL after each string, through zlib."""
+    """UTF-8 with a NUL after each string."""
     count: int
 
     @classmethod
     def of(cls, items: Iterable[str]) -> "Strings":
         text = "".join(item.replace("\0", " ") + "\0" for item in items)
-        data = zlib.compress(text.encode(errors="replace"))
-        return cls(np.frombuffer(data, np.uint8), text.count("\0"))
+        return Strings(np.frombuffer(text.encode(errors="replace"), np.uint8), text.count("\0"))
 
     @cached_property
     def items(self) -> list[str]:
-        try:
-            items = zlib.decompress(self.data.tobytes()).decode().split("\0")[:-1]
-            require(len(items) == self.count, "as many strings as declared")
-        except (zlib.error, ValueError) as error:
-            raise ModelError(f"The model is damaged ({error}). Copy or install it again.") from None
-        return items
+        return str(self.data.data, errors="replace").split("\0")[: len(self._starts) - 1]
 
     def __len__(self) -> int:
         return self.count
@@ -124,4 +117,11 @@ class Strings:
         return iter(self.items)
 
     def __getitem__(self, row: int) -> str:
-        return self.items[row]
+        return str(self.data.data[self._starts[row] : self._starts[row + 1] - 1], errors="replace")
+
+    @cached_property
+    def _starts(self) -> memoryview:
+        starts = np.append(0, (self.data == 0).nonzero()[0] + 1)
+        if len(starts) != self.count + 1:
+            raise ModelError("The model's strings are damaged. Copy or install it again.")
+        return starts.data

@@ -1,38 +1,64 @@
 """The one way in which this package calls numba."""
 
+import tempfile
+import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+import numpy as np
+from numba.extending import register_jitable as inner  # for what compiled functions call
+from platformdirs import user_cache_path
+
+__all__ = ["compiled", "inner"]
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-# The releases whose private interface `_QuickCache` has been checked against.
-_CHECKED_RELEASES = {(0, 68)}
+# Serial and without the GIL, which is safe under both threads and fork. Leave to reorder sums is
+# what lets dot products use vector instructions.
+_OPTIONS: Any = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_SETTING = threading.Lock()
 
 
 def compiled(function: Function) -> Function:
-    """Compile serially and without the GIL, which is safe under both threads and fork."""
-    # Leave to reorder sums is what lets dot products use vector instructions.
-    fastmath = {"reassoc", "contract"}
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+    """Compile on first call, and keep the code in the user's cache folder if that can be done."""
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        # Hashes wrap around on purpose.
+        return np.errstate(over="ignore")(function)
+    uncached: Any = numba.njit(**_OPTIONS)(function)
     try:
-        if numba.version_info.short in _CHECKED_RELEASES:
-            dispatcher._cache = _QuickCache(function)
-        else:
-            dispatcher.enable_caching()
-    except RuntimeError:
-        # A read-only install with no writable home compiles in each process.
-        pass
-    return cast(Function, dispatcher)
+        cached = _cached(function)
+    except (OSError, RuntimeError):
+        return cast(Function, uncached)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal cached
+        try:
+            return cached(*arguments)
+        except Exception:
+            # A damaged cache raises almost anything. A fault of the function's own comes again.
+            damaged, cached = cached, uncached
+            with suppress(Exception):
+                damaged.recompile()  # This empties the cache, for the next process to fill.
+            return uncached(*arguments)
+
+    return cast(Function, call)
 
 
-class _QuickCache(FunctionCache):
-    """Loads cached code without first importing numba's whole compiler, a third of our start-up."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+def _cached(function: Callable) -> Any:
+    """numba would write inside the package, where files outlive an uninstall and shadow it."""
+    config: Any = numba.config
+    with _SETTING:
+        chosen = config.CACHE_DIR
+        folder = Path(chosen or user_cache_path("spacy-kernel-wsd"))
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        config.CACHE_DIR = str(folder)
+        try:
+            return numba.njit(cache=True, **_OPTIONS)(function)
+        finally:
+            config.CACHE_DIR = chosen

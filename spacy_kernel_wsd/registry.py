@@ -16,3 +16,7 @@ def _create(name: str) -> catalogue.Registry:
 kernels = _create("wsd_kernels")
 learners = _create("wsd_learners")
 resources = _create("wsd_resources")
+models = _create("wsd_models")
+"""The folders of the ready models."""
+inventories = _create("wsd_inventories")
+"""By id, functions that give the ready models' inventories."""

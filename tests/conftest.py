@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 import spacy
 from hypothesis import settings
+from miniature import run_config, write_corpora
 from miniature_sample import sample_xml
 
 from spacy_kernel_wsd.corpora.docs import to_docs
 from spacy_kernel_wsd.corpora.formats import read_labelled
 from spacy_kernel_wsd.training.own.material import own_material
-from spacy_kernel_wsd.training.sources import analyser_for
+from spacy_kernel_wsd.training.sources import own_analyser
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -43,4 +44,16 @@ def docs(sample):
 
 @pytest.fixture(scope="session")
 def material(docs):
-    return own_material(docs["train"], [], analyser_for("en"))
+    return own_material(docs["train"], [], own_analyser("en", None))
+
+
+@pytest.fixture(scope="session")
+def folder(tmp_path_factory):
+    """The miniature WordNet, with train.spacy and examples.spacy."""
+    return write_corpora(tmp_path_factory.mktemp("miniature"))
+
+
+@pytest.fixture(scope="session")
+def trained(folder):
+    """The pipeline that the default model's config makes from those."""
+    return run_config(folder, folder / "output")

@@ -1,7 +1,20 @@
 """A WordNet of five words and a SemCor to go with it, written for these tests."""
 
 import random
+from pathlib import Path
 
+import spacy
+from spacy.cli.train import train
+from spacy.tokens import DocBin
+
+from spacy_kernel_wsd.corpora.docs import to_docs
+from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
+from spacy_kernel_wsd.corpora.semcor import read_semcor
+from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
+
+CONFIG = Path(__file__).parents[1] / "configs/en.cfg"
+BLOCK = "initialize.components.kernel_wsd"
+TAGS = {"the": "DT", "tall": "JJ", "took": "VBD", "off": "RP", "from": "IN", "and": "CC", ".": "."}
 LICENCE = "  1 A miniature in the layout of WordNet 0.1\n"
 FILES = {
     "lexnames": "00 noun.animal 1\n01 noun.artifact 1\n02 verb.motion 2\n03 adj.all 3\n",
@@ -63,3 +76,26 @@ def _sentence(sense, chance):
         f'<wf>{first}</wf><wf>and</wf><wf>{second}</wf><wf>near</wf><wf lemma="location" '
         'lexsn="1:03:00::" pn="location">Crane</wf><punc>.</punc></s>'
     )
+
+
+def write_corpora(folder):
+    wordnet = write_wordnet(folder / "wordnet")
+    inventory = read_wordnet(wordnet)
+    corpora = {
+        "train": read_semcor(write_semcor(folder / "semcor"), inventory),
+        "examples": read_gloss_examples(inventory, read_morphology(wordnet).bases),
+    }
+    for name, texts in corpora.items():
+        docs = list(to_docs(texts, spacy.blank("en")))
+        for token in (token for doc in docs for token in doc):
+            token.tag_ = "NNP" if token.text == "Crane" else TAGS.get(token.lower_, "NN")
+            token.lemma_ = token.lower_.replace("took", "take")
+        DocBin(docs=docs).to_disk(folder / f"{name}.spacy")
+    return folder
+
+
+def run_config(folder, output, config=CONFIG, **overrides):
+    paths = {"train": "train.spacy", "dev": "train.spacy", "examples": "examples.spacy"}
+    paths = {f"paths.{key}": str(folder / name) for key, name in paths.items()}
+    train(config, output, overrides=paths | {"paths.wordnet": str(folder / "wordnet")} | overrides)
+    return output / "model-last"

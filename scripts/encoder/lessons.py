@@ -13,6 +13,7 @@ from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.contexts.given import locate
 from spacy_kernel_wsd.corpora.docs import instances_of
 from spacy_kernel_wsd.inventory.table import Inventory
+from spacy_kernel_wsd.languages.choice import bare_language
 from spacy_kernel_wsd.resources.encoder_windows import Windows
 
 _BATCH_PIECES = 384
@@ -37,7 +38,7 @@ class Lessons:
 
     @classmethod
     def of(cls, docs: Sequence[Doc], inventory: Inventory, tokenizer: Tokenizer) -> "Lessons":
-        tokens = Analyser("en").read(docs)
+        tokens = Analyser(bare_language("en")).read(docs)
         instances = [[each for each in instances_of(doc) if each.senses] for doc in docs]
         first, last, _ = locate(tokens, instances)
         keys = [each.senses[0] for in_doc in instances for each in in_doc]

@@ -13,15 +13,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..contexts.spellings import normalise
     from ..files.pieces import tokenise
     from ..pipeline.loading import component_of, load_pipeline
 
     nlp = load_pipeline(args.model, args.pipeline)
     doc = nlp(tokenise(nlp.tokenizer, args.text))
+    language = component_of(nlp).sense_model.analyser.language
 
     def plain(text: str) -> str:
-        return "".join(normalise(text, component_of(nlp).lang).replace("_", " ").split())
+        return "".join(language.normalise(text).replace("_", " ").split())
 
     wanted, occurrences = plain(args.word), {}
     for token in doc:

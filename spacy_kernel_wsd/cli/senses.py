@@ -7,25 +7,30 @@ from .options import add_model_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("word", metavar="WORD", help="a word, inflected or not, or a sense key")
+    parser.add_argument(
+        "word", metavar="WORD", help="a word, inflected or not, a sense key, or a synset id"
+    )
     parser.add_argument("--pos", help="only this part of speech: NOUN, VERB, ADJ or ADV")
     add_model_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..contexts.spellings import normalise
+    from ..inventory.pos import parse_pos
+    from ..model.catalogue import AUTO
     from ..model.opening import open_model
 
-    model = open_model(args.model)
-    form = normalise(args.word.strip(), model.analyser.lang)
-    for layer in model.layers:
-        inventory = layer.inventory
-        lemmas = [args.word] if inventory.words(args.word) else [form, *model.analyser.bases(form)]
-        senses = [sense for lemma in lemmas for sense in inventory.senses(lemma, args.pos)]
-        senses = [inventory[args.word]] if not senses and args.word in inventory else senses
+    pos = parse_pos(args.pos or "")
+    for layer in open_model("en" if args.model == AUTO else args.model).layers:
+        inventory, words = layer.inventory, layer.words(args.word, inflected=True)
+        senses = [inventory.sense(row) for word in words for row in inventory.sense_rows(word)]
+        senses = [sense for sense in senses if not (pos and sense.pos) or sense.pos == pos]
+        if not senses and inventory.synset_row(args.word) >= 0:
+            senses = (
+                [inventory[args.word]] if args.word in inventory else inventory.synset(args.word)
+            )
         if senses:
             width = max(len(sense.key) for sense in senses)
-            for sense in dict.fromkeys(senses):
+            for sense in senses:
                 print(
                     f"{sense.key:{width}}  {sense.pos or '':4}  {sense.definition or ''}".rstrip()
                 )

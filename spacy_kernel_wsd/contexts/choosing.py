@@ -3,14 +3,10 @@
 import numpy as np
 
 from ..compiled import compiled
-from ..inventory.pos import ANY, VERB
-from ..languages.english.tags import NAME_TAGS, PENN_CLASSES, penn_mask
-from .lexicon import Readings
-from .tokens import Tokens
+from ..inventory.pos import VERB
+from .language import COMMON_NOUN, CONTENT, PARTICIPLE
+from .tokens import Readings, Tokens
 
-_CONTENT_WORDS = (PENN_CLASSES != ANY) & ~NAME_TAGS
-_COMMON_NOUNS = penn_mask("NN NNS")
-_PARTICIPLES = penn_mask("VBG VBN")
 _POSSIBLE, _LIKELY = 0.15, 0.5
 """The chance that a content word or a compound noun needs, and that anything else does."""
 _TRUST_IN_TAGS = 2.0
@@ -23,7 +19,7 @@ def choose(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows of the readings to keep, their expressions, and their weights in those."""
     _, first, last, particle, _ = readings
-    text = tokens.penn, tokens.classes, tokens.sentences
+    text = tokens.roles, tokens.classes, tokens.sentences
     leaders, totals, weights = _weigh(first, last, particle, pos, chances, *text)
     sizes = last - first + (particle >= 0)
     free, meant = ~taken, np.zeros(len(first), bool)
@@ -45,7 +41,7 @@ def _weigh(
     particle: np.ndarray,
     pos: np.ndarray,
     chances: np.ndarray,
-    penn: np.ndarray,
+    roles: np.ndarray,
     classes: np.ndarray,
     sentences: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -65,11 +61,11 @@ def _weigh(
             total, trusted, end = total + chances[end], trusted + weights[end], end + 1
 
         multiword = closing > opening or particle[start] >= 0
-        nouns = _COMMON_NOUNS[penn[opening]] and _COMMON_NOUNS[penn[closing]]
-        content = nouns and closing == opening + 1 if multiword else _CONTENT_WORDS[penn[opening]]
-        if closing + 1 < len(penn) and sentences[closing + 1] == sentences[closing]:
+        nouns = roles[opening] & roles[closing] & COMMON_NOUN > 0
+        content = nouns and closing == opening + 1 if multiword else roles[opening] & CONTENT > 0
+        if closing + 1 < len(roles) and sentences[closing + 1] == sentences[closing]:
             # Before a participle, a verb is usually an auxiliary.
-            content &= classes[opening] != VERB or not _PARTICIPLES[penn[closing + 1]]
+            content &= classes[opening] != VERB or not roles[closing + 1] & PARTICIPLE
         totals[start] = total if total > (_POSSIBLE if content else _LIKELY) else 0.0
 
         kept = 1e-30

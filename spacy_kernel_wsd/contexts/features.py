@@ -8,20 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import require
-from ..compiled import compiled
+from ..compiled import compiled, inner
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
 
+@inner
 def mix(left: Any, right: Any) -> Any:
     """A 64-bit hash of two arrays of them, in which order matters."""
     mixed = (left * _ODD + right) * _ODD
     return mixed ^ (mixed >> _HALF)
-
-
-chain = compiled(mix)
-"""`mix` for single hashes, in compiled code."""
 
 
 class Sparse(NamedTuple):
@@ -64,7 +61,7 @@ def _conjoin(table: np.ndarray, templates: np.ndarray) -> np.ndarray:
             value = np.uint64(template + 1)
             for atom in templates[template]:
                 if atom >= 0:
-                    value = chain(value, table[row, atom])
+                    value = mix(value, table[row, atom])
             hashes[row, template] = value
     return hashes
 

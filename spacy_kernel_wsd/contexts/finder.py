@@ -7,14 +7,15 @@ import numpy as np
 
 from ..arrays import are_below, require
 from ..inventory.pos import ANY, NOUN
-from ..languages.english.grammar import encloses_object, is_grammatical
+from ..parts import Part
+from . import language
 from .choosing import choose
 from .features import FeatureTable, Sparse, compile_templates
-from .lexicon import Lexicon, Readings
+from .lexicon import Lexicon
 from .places import compile_places, positions_at
-from .spellings import UPPER
+from .spellings import NUMBER, UPPER
 from .targets import Contexts
-from .tokens import Tokens
+from .tokens import Readings, Tokens
 
 COMMON, MIXED, NAME, ABBREVIATION = range(4)
 """How a word is written: its senses have no, some or only capitals; or it must be in capitals."""
@@ -52,7 +53,7 @@ class Targets(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Finder:
+class Finder(Part):
     lexicon: Lexicon
     casing: np.ndarray
     weights: FeatureTable | None = None
@@ -115,20 +116,36 @@ class Finder:
         table = np.array([atoms[name] for name in _ATOMS], np.uint64)
         return Sparse.conjunctions(table.T, _TEMPLATES)
 
+    def why_not(self, tokens: Tokens, position: int) -> str:
+        """Why `find` left a token out; "" where the inventory has no word that it could be."""
+        if tokens.shapes[position] > NUMBER:
+            return "it is punctuation"
+        readings = self.lexicon.match(tokens, position, position + 1)
+        readings = readings.take(~readings.is_multiword)
+        kind = tokens.language.kind_of_word(tokens, position)
+        if not len(readings.words):
+            return f"it is {kind}" if kind and not tokens.roles[position] & language.NAME else ""
+        if self._miscased(tokens, readings).all():
+            return "the model knows this word only in capitals"
+        chance = self._chances(tokens, readings).sum()
+        return f"it is {kind}" if kind else f"the chance that it is a listed word is {chance:.2f}"
+
+    def _miscased(self, tokens: Tokens, readings: Readings) -> np.ndarray:
+        needs_capitals = self.casing[readings.words] == ABBREVIATION
+        return needs_capitals & (tokens.records["shape"][readings.first] != UPPER)
+
     def _chances(self, tokens: Tokens, readings: Readings) -> np.ndarray:
         if self.weights is None:
-            pos, first = self.lexicon.word_pos[readings.words], readings.first
-            fits = (pos == ANY) | (pos == tokens.classes[first])
-            needs_capitals = self.casing[readings.words] == ABBREVIATION
-            miscased = needs_capitals & (tokens.records["shape"][first] != UPPER)
+            pos = self.lexicon.word_pos[readings.words]
+            fits = (pos == ANY) | (pos == tokens.classes[readings.first])
             # Any unbroken match is a target; among rivals the tag, then the exact form, decides.
             chances = np.where(fits, 8.0, 1.0) * np.where(readings.routes & 1, 2.0, 1.0)
-            chances *= ~miscased & (readings.particle < 0)
+            chances *= ~self._miscased(tokens, readings) & (readings.particle < 0)
         else:
             logits = self.weights.sum(self.features(tokens, readings))[:, 0].astype(np.float64)
-            possible = readings.is_multiword | ~is_grammatical(tokens, readings.first)
-            chances = possible / (1 + np.exp(-logits))
+            grammatical = tokens.language.is_grammatical(tokens, readings.first)
+            chances = (readings.is_multiword | ~grammatical) / (1 + np.exp(-logits))
         if len(split := (readings.particle >= 0).nonzero()[0]):
-            phrasal = split[encloses_object(tokens, readings.take(split))]
+            phrasal = split[tokens.language.encloses_object(tokens, readings.take(split))]
             chances[phrasal] = np.maximum(chances[phrasal], _PHRASAL)
         return chances

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..inventory.keys import canonical_key
+
 
 @dataclass(frozen=True)
 class Instance:
@@ -18,6 +20,9 @@ class Instance:
     """The lexical item, for a Senseval lexical sample."""
     place: str = ""
     """The file and line, for messages."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "senses", tuple(map(canonical_key, self.senses)))
 
 
 @dataclass(frozen=True)

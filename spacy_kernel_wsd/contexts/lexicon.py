@@ -3,42 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Ragged, are_below, changes, require
-from ..compiled import compiled
+from ..compiled import compiled, inner
 from ..inventory.pos import ANY, VERB
 from ..inventory.table import Inventory
-from ..languages.english.tags import penn_mask
 from .analyser import Analyser
-from .features import chain, mix
-from .spellings import HYPHEN, term_hash
-from .tokens import Tokens
+from .features import mix
+from .language import PARTICLE
+from .spellings import HYPHEN
+from .tokens import Readings, Tokens
 
-_PARTICLES = penn_mask("RP RB IN")
 MAX_GAP = 5
 _FORM, _LEMMA, _BASES = 1, 2, 2
-
-
-class Readings(NamedTuple):
-    """Arrays with a row for each possible word; the positions are as in `Contexts`."""
-
-    words: np.ndarray
-    first: np.ndarray
-    last: np.ndarray
-    particle: np.ndarray
-    routes: np.ndarray
-    """Bits for what matched. One token: its form, its lemma, then its base in each class.
-    Several: whether the first, an inner or the last one is inflected, then a hyphen."""
-
-    def take(self, rows: np.ndarray) -> "Readings":
-        return Readings(*[column[rows] for column in self])
-
-    @property
-    def is_multiword(self) -> np.ndarray:
-        return (self.last > self.first) | (self.particle >= 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +44,7 @@ class Lexicon:
         by_length = defaultdict(list)
         for spelling, word in spelled:
             for parts in _tokenisations(spelling, analyser):
-                by_length[len(parts)].append([word, *(term_hash(p, analyser.lang) for p in parts)])
+                by_length[len(parts)].append([word, *map(analyser.language.term, parts)])
         words: dict[int, dict[int, None]] = defaultdict(dict)
         unfinished = set()
         for rows in by_length.values():
@@ -85,12 +64,12 @@ class Lexicon:
 
     def match(self, tokens: Tokens, start: int, end: int) -> Readings:
         """The readings that begin between two positions, grouped by the tokens that they cover."""
-        text = tokens.alternatives, tokens.sentences, tokens.shapes, tokens.classes, tokens.penn
+        text = tokens.alternatives, tokens.sentences, tokens.shapes, tokens.classes, tokens.roles
         trie = self.prefixes, self.continues, self.words.starts, self.words.values, self.word_pos
         room = 4 * (end - start)
         while True:
             found = np.empty((room, len(Readings._fields)), np.int64)
-            count = _match(found, start, end, _PARTICLES, *text, *trie)
+            count = _match(found, start, end, *text, *trie)
             if count <= room:
                 break
             room = count
@@ -105,12 +84,11 @@ def _match(
     found: np.ndarray,
     start: int,
     end: int,
-    particle_tags: np.ndarray,
     alternatives: np.ndarray,
     sentences: np.ndarray,
     shapes: np.ndarray,
     classes: np.ndarray,
-    penn: np.ndarray,
+    roles: np.ndarray,
     prefixes: np.ndarray,
     continues: np.ndarray,
     word_starts: np.ndarray,
@@ -132,7 +110,7 @@ def _match(
                     how |= (alternatives[at, other] == symbol) << other
                 if symbol == 0 or how & ((1 << column) - 1):
                     continue
-                node = _node(prefixes, symbol if parent < 0 else chain(prefixes[parent], symbol))
+                node = _node(prefixes, symbol if parent < 0 else mix(prefixes[parent], symbol))
                 if node < 0:
                     continue
                 inflected = 1 - (how & _FORM)
@@ -158,12 +136,12 @@ def _match(
                         break
                     if ahead == adjacent:
                         pending.append((node, ahead, False, onward | hyphen << 3))
-                    elif may_split and ahead > adjacent and particle_tags[penn[ahead]]:
+                    elif may_split and ahead > adjacent and roles[ahead] & PARTICLE:
                         pending.append((node, ahead, True, onward))
     return count
 
 
-@compiled
+@inner
 def _node(prefixes: np.ndarray, key: np.uint64) -> int:
     low, high = 0, len(prefixes)
     while low < high:

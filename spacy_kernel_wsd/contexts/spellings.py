@@ -1,5 +1,6 @@
 """What can be told from a token's spelling alone, worked out once for each spelling."""
 
+import re
 import struct
 import unicodedata
 from functools import lru_cache
@@ -7,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from spacy.strings import StringStore, hash_string  # type: ignore[attr-defined]
 
-from ..languages.english.morphology import Morphology
+from .language import Language
 
 LOWER, TITLE, UPPER, NUMBER, SYMBOL, HYPHEN, STOP, CLOSER, SPACE, BLANK_LINE = range(10)
 """Shapes. Those up to NUMBER are words; STOP ends a sentence, and a CLOSER may follow it."""
@@ -21,9 +22,10 @@ RECORD = np.dtype(
         ("classes", "u2"),  # the parts of speech that WordNet allows it
         ("shape", "u2"),
         ("length", "u4"),
+        ("is_phrase", "u8"),  # see `phrase_words`
     ]
 )
-_pack = struct.Struct("=4Q2I2HI").pack
+_pack = struct.Struct("=4Q2I2HIQ").pack
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’ʼ´`", "'")
     | dict.fromkeys("“”„", '"')
@@ -32,30 +34,40 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
 )
 _ALIASES = {"``": '"', "''": '"'}
+_PHRASE = re.compile(r"[^\W\d_]+(?:_[^\W\d_]+)+|\S+\s.*\S", re.DOTALL)
 _MAX_CACHED = 200_000
 
 
-def normalise(text: str, lang: str) -> str:
-    """Lower case with plain typography; for English, without accents too, as WordNet has it."""
+def plain(text: str) -> str:
+    """Lower case with plain typography."""
     if text.isascii():
         return _ALIASES.get(text) or text.lower()
-    text = text.translate(_PLAIN)
-    if lang != "en":
-        return unicodedata.normalize("NFKC", text).lower()
-    letters = unicodedata.normalize("NFKD", text).lower()
+    return unicodedata.normalize("NFKC", text.translate(_PLAIN)).lower()
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return plain(text)
+    letters = unicodedata.normalize("NFKD", text.translate(_PLAIN)).lower()
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def term_hash(text: str, lang: str) -> int:
-    """The number that stands for a word in arrays and in models."""
-    return hash_string(normalise(text, lang))
+def singulars(form: str) -> list[str]:
+    """What a plain plural may be the plural of: the reverse of `Language.plural`."""
+    return [form.removesuffix(ending) for ending in ("s", "es") if form[1:].endswith(ending)]
+
+
+def phrase_words(text: str) -> list[re.Match]:
+    """The words of a token that is several, such as "ice cream" or "ice_cream"; else none."""
+    is_phrase = not text.isalpha() and _PHRASE.fullmatch(text)
+    return list(re.finditer(r"[^\s_]+", text)) if is_phrase else []
 
 
 class Spellings:
     """A bounded cache of records. Threads may share it: at worst they repeat some work."""
 
-    def __init__(self, lang: str, morphology: Morphology | None, stem: int = 0) -> None:
-        self._lang, self._morphology, self._stem = lang, morphology, stem
+    def __init__(self, language: Language) -> None:
+        self._language = language
         self._records: dict[int, bytes] = {}
 
     def look_up(self, ids: list[int], strings: StringStore) -> bytes:
@@ -70,23 +82,10 @@ class Spellings:
     def _describe(self, text: str) -> bytes:
         # spaCy's tokenizer leaves a full stop on a word that ends in a decomposed accent.
         stuck = len(text) > 2 and text[-1] == "." and unicodedata.combining(text[-2])
-        form = normalise(text[:-1] if stuck else text, self._lang)
-        noun = verb = adjective = classes = 0
-        if self._stem:
-            # The hyphen keeps a stem from being found as a word: "cartagena" is no "carta".
-            is_long = len(form) >= self._stem and form.isalpha()
-            noun = hash_string(f"{normalise(form, 'en')[: self._stem]}-" if is_long else form)
-        elif self._morphology:
-            bases = self._morphology.bases(form)
-            classes = self._morphology.classes(form)
-            if any(bases):
-                noun, verb, adjective = (hash_string(base) if base else 0 for base in bases[:3])
-                classes |= bool(noun) << 8 | bool(verb) << 9 | bool(adjective) << 10
-        suffix, ending = _suffix_hashes(form[-3:])
-        shape = _shape(text, form)
-        return _pack(
-            hash_string(form), noun, verb, adjective, suffix, ending, classes, shape, len(text)
-        )
+        form = self._language.normalise(text[:-1] if stuck else text)
+        *bases, classes = self._language.describe(form)
+        looks = classes, _shape(text, form), len(text), bool(phrase_words(text))
+        return _pack(hash_string(form), *bases, *_suffix_hashes(form[-3:]), *looks)
 
 
 @lru_cache(maxsize=8192)

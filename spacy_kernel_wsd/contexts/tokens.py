@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.strings import StringStore
@@ -15,6 +15,8 @@ LAYERS = ("forms", "lemmas", "tags", "shapes")
 class Tokens:
     """Every array has a row for each token, apart from the `starts`, which end with the total."""
 
+    language: Any
+    """The `language.Language` that they were read in."""
     records: np.ndarray
     """See `spellings.RECORD`."""
     forms: np.ndarray
@@ -24,8 +26,8 @@ class Tokens:
     shapes: np.ndarray
     tags: np.ndarray
     """spaCy's string ids; 0 where there is no tagger."""
-    penn: np.ndarray
-    """The tags as codes (see `tags.PENN`)."""
+    codes: np.ndarray
+    """The tags as the language numbers them; -1 for one that it does not know."""
     classes: np.ndarray
     """The open class of each tag, or ANY."""
     deps: np.ndarray
@@ -45,6 +47,10 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    @cached_property
+    def roles(self) -> np.ndarray:
+        return self.language.roles[self.codes]
 
     @cached_property
     def ends(self) -> np.ndarray:
@@ -76,3 +82,22 @@ class Tokens:
     def spaces(self) -> np.ndarray:
         """Whether white space, or the end of its document, follows each token."""
         return np.append(self.offsets[1:] != self.ends[:-1], True)[: len(self)]
+
+
+class Readings(NamedTuple):
+    """Arrays with a row for each possible word; the positions are as in `Contexts`."""
+
+    words: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+    particle: np.ndarray
+    routes: np.ndarray
+    """Bits for what matched. One token: its form, its lemma, then its base in each class.
+    Several: whether the first, an inner or the last one is inflected, then a hyphen."""
+
+    def take(self, rows: np.ndarray) -> "Readings":
+        return Readings(*[column[rows] for column in self])
+
+    @property
+    def is_multiword(self) -> np.ndarray:
+        return (self.last > self.first) | (self.particle >= 0)

@@ -24,7 +24,7 @@ def read_gloss_examples(inventory: Inventory, bases: Bases) -> Iterator[Labelled
 
 def synset_examples(inventory: Inventory, synset: int, bases: Bases) -> Iterator[LabelledText]:
     examples = inventory.examples[synset]
-    senses = [Sense(inventory, row) for row in inventory.members[synset]] if examples else []
+    senses = [inventory.sense(row) for row in inventory.members[synset]] if examples else []
     senses.sort(key=lambda sense: -len(sense.lemma))
     for number, text in enumerate(examples.splitlines()):
         words = list(_WORD.finditer(text))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Container, Sequence
 
+from ..contexts.spellings import singulars
 from .gloss_examples import Bases
 
 # Thai, Lao, Burmese, Khmer, kana and Han are written without spaces, and Korean joins its
@@ -52,4 +53,4 @@ def _fold(unit: str) -> str:
 
 def _lemmas(form: str, bases: Bases | None) -> set[str]:
     """A plain plural always counts, since users' own terms are in no dictionary."""
-    return {form, form.removesuffix("s"), form.removesuffix("es"), *(bases(form) if bases else ())}
+    return {form, *singulars(form), *(bases(form) if bases else ())}

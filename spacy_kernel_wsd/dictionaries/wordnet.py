@@ -6,18 +6,26 @@ from collections import Counter
 from pathlib import Path
 
 from ..errors import DataError
-from ..inventory.keys import ADJECTIVE_MARKER, key_word
+from ..inventory.keys import ADJECTIVE_MARKER, key_word, wordnet_ilis
+from ..inventory.known import WORDNET
 from ..inventory.pos import open_class
 from ..inventory.table import Entry, Inventory, Synset
+from ..languages.english.morphology import Morphology
 
 FILE_NAMES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adj", "ADV": "adv"}
 _HYPERNYM_POINTERS = {"@", "@i"}
 # Pointers down the hierarchy or to a domain's members only mirror others, in their hundreds.
 _MIRROR_POINTERS = {"~", "~i", "-c", "-r", "-u"}
-_QUOTED = re.compile(r'"([^"]*)"')
+# What a definition may itself quote, and then a quotation that is an example.
+_QUOTATION = re.compile(
+    r"""\([^()]*\) | (?:as\ in|the\ phrase|the\ expression)(?:\ e\.g\.)?:?\ "[^"]*"
+    | ;\ "[^";]*"\ (?:is|means)\b | (?P<example>(?:\be\.g\.,?\ *)?")""",
+    re.VERBOSE,
+)
+_NOTE = re.compile(r"""["'];? (\([^()"]*(?:\b(?:is|are|used|usage)\b)[^()"]*\));?$""")
 
 
-def read_wordnet(path: Path) -> Inventory:
+def read_wordnet(path: Path, lang: str = "en") -> Inventory:
     """Read a WordNet folder, or NLTK's zip of one."""
     supersenses = [line.split()[1] for line in _lines(path, "lexnames")]
     records = {
@@ -32,24 +40,28 @@ def read_wordnet(path: Path) -> Inventory:
         lemma, pos = key_word(key)
         row = rows[pos, offset]
         entries.append(Entry(lemma, pos, key, row, lemma not in synsets[row].synonyms))
-    release = re.search(r"WordNet [\d.]+", _text(path, "data.noun")[:2000])
-    return Inventory.build(release[0] if release else path.stem, entries, synsets)
+    # The licence at the top of a data file is indented, and its lines are numbered.
+    notice = "\n".join(re.findall(r"(?m)^ +\d+ ?(.*?) *$", _text(path, "data.noun")[:9000]))
+    release = re.search(r"(\w*WordNet) (\d+(?:\.\d+)*)", notice)
+    id, version = (release[1].lower(), release[2]) if release else (path.stem, "")
+    if f"{id}:{version}" == WORDNET:
+        if lang == "en" and len(synsets) == len(ilis := wordnet_ilis().tolist()):
+            synsets = [synset._replace(ili=ili) for synset, ili in zip(synsets, ilis, strict=True)]
+        else:
+            # A wordnet that was made from it keeps its notice.
+            id, version = path.stem, ""
+    return Inventory.build(entries, synsets, lang, id, version, notice)
 
 
-def read_exceptions(path: Path) -> dict[str, dict[str, list[str]]]:
-    """The bases of irregular forms, by part of speech."""
-    return {
-        pos: {form: bases for form, *bases in map(str.split, _lines(path, f"{name}.exc"))}
-        for pos, name in FILE_NAMES.items()
-    }
-
-
-def read_word_counts(path: Path) -> Counter[tuple[str, str]]:
-    """How often WordNet's makers saw each lemma and part of speech, zeros included."""
+def read_morphology(path: Path) -> Morphology:
     counts: Counter[tuple[str, str]] = Counter()
     for key, _, _, count in _sense_index(path):
         counts[key_word(key)] += int(count)
-    return counts
+    exceptions = {
+        pos: {form: bases for form, *bases in map(str.split, _lines(path, f"{name}.exc"))}
+        for pos, name in FILE_NAMES.items()
+    }
+    return Morphology.build(counts, exceptions)
 
 
 def _parse_synset(line: str, rows: dict[tuple[str, str], int], supersenses: list[str]) -> Synset:
@@ -64,15 +76,29 @@ def _parse_synset(line: str, rows: dict[tuple[str, str], int], supersenses: list
             hypernyms.append(row)
         elif pointer not in _MIRROR_POINTERS:
             related.append(row)
+    definition, examples = split_gloss(gloss)
     return Synset(
-        definition=_QUOTED.sub("", gloss).strip().strip("; "),
+        definition=definition,
         id=f"{offset}-{kind}",
         synonyms=[ADJECTIVE_MARKER.sub("", word) for word in fields[:words_end:2]],
-        examples=_QUOTED.findall(gloss),
+        examples=examples,
         supersense=supersenses[int(lexname)],
         hypernyms=hypernyms,
         related=list(dict.fromkeys(related)),
     )
+
+
+def split_gloss(gloss: str) -> tuple[str, list[str]]:
+    """The definition, with any note on usage, and the examples, without their authors."""
+    gloss = gloss.strip()
+    end = next((each.start() for each in _QUOTATION.finditer(gloss) if each["example"]), len(gloss))
+    if gloss[end : end + 1] == '"' and gloss[end - 1] not in " ;:,)" and ";" in gloss[:end]:
+        # The first example has lost its opening mark.
+        end = gloss.rindex(";", 0, end)
+    definition, rest = gloss[:end].strip(";:, "), gloss[end:]
+    if note := _NOTE.search(rest):
+        definition += f" {note[1]}"
+    return definition, [each for each in re.findall(r'"([^"]*)"', rest) if each.strip("; ")]
 
 
 def _sense_index(path: Path) -> list[list[str]]:
@@ -80,7 +106,6 @@ def _sense_index(path: Path) -> list[list[str]]:
 
 
 def _lines(path: Path, name: str) -> list[str]:
-    # The licence at the top of a data file is indented.
     return [line for line in _text(path, name).splitlines() if line and line[0] != " "]
 
 

@@ -9,6 +9,7 @@ from spacy.util import minibatch
 from ..contexts.labelled import Instance, LabelledText
 from ..corpora.docs import to_docs
 from ..files.pieces import tokenise
+from ..inventory.known import find_inventory
 from ..model.layering import Answer, answer
 from ..pipeline.loading import component_of
 
@@ -38,7 +39,7 @@ def raw_answers(texts: Sequence[LabelledText], docs: Sequence[Doc]) -> dict[str,
         for instance in text.instances:
             token = token_at(doc, instance)
             if token is not None and (sense := token._.sense_info):
-                rivals = sense.inventory.senses(sense.lemma, sense.pos)
+                rivals = find_inventory(sense.inventory).senses(sense.lemma, sense.pos)
                 score = token._.sense_score
                 answers[instance.id] = Answer(sense.key, score, rivals[0].key, len(rivals))
     return answers

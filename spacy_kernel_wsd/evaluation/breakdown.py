@@ -9,7 +9,6 @@ from spacy.tokens import Doc
 from ..contexts.labelled import Instance, LabelledText
 from ..inventory.keys import key_word
 from ..inventory.pos import PARTS_OF_SPEECH
-from ..inventory.sense import Sense
 from ..model.layering import Answer
 from ..model.model import Model
 from ..pipeline.attributes import expressions
@@ -69,7 +68,7 @@ def multiword_scores(texts: Sequence[LabelledText], docs: Sequence[Doc]) -> dict
     found: set[tuple] = set()
     for number, (text, doc) in enumerate(zip(texts, docs, strict=True)):
         gold |= {(number, each.parts[0][0], each.lemma) for each in text.instances}
-        found |= {(number, each.parts[0][0], each.lemma) for each in expressions(doc)}
+        found |= {(number, each.parts[0][0], each.info.lemma) for each in expressions(doc)}
     gold, found = (
         {(*place, lemma.replace("-", "_")) for *place, lemma in side if {"_", "-"} & set(lemma)}
         for side in (gold, found)
@@ -100,8 +99,8 @@ def _seen_senses(model: Model) -> dict[str, set[str]]:
     seen: dict[str, set[str]] = {}
     for layer in model.layers:
         for row in () if layer.seen is None else layer.seen.nonzero()[0].tolist():
-            sense = Sense(layer.inventory, row)
-            seen.setdefault(sense.key, {""}).add(sense.lemma)
+            lemma = layer.inventory.lemmas[layer.inventory.sense_words[row]]
+            seen.setdefault(layer.inventory.keys[row], {""}).add(lemma)
     return seen
 
 

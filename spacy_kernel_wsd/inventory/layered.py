@@ -26,5 +26,9 @@ class LayeredInventory:
     def __getitem__(self, key: str) -> Sense:
         return next((layer for layer in self.layers if key in layer), self.layers[0])[key]
 
+    def synset(self, id: str) -> list[Sense]:
+        has = (layer for layer in reversed(self.layers) if layer.synset_row(id) >= 0)
+        return next(has, self.layers[0]).synset(id)
+
     def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
         return next(filter(None, (layer.senses(lemma, pos) for layer in self.layers)), [])

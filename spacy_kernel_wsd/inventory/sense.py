@@ -1,119 +1,86 @@
 """One sense, as `token._.sense_info` shows it."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+import threading
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from ..errors import DataError
-from .pos import PARTS_OF_SPEECH
+from .known import WORDNET, find_inventory
 
-if TYPE_CHECKING:
-    from .table import Inventory
+# NLTK's reader seeks in files that all its callers share.
+_NLTK = threading.Lock()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Sense:
-    """A view of one row of an inventory."""
+    """A plain value. Only its relations to other senses are looked up when they are asked for."""
 
-    inventory: "Inventory"
-    row: int
-
-    @property
-    def key(self) -> str:
-        return self.inventory.keys[self.row]
-
-    @property
-    def lemma(self) -> str:
-        return self.inventory.lemmas[self.inventory.sense_words[self.row]]
-
-    @property
-    def pos(self) -> str | None:
-        code = self.inventory.word_pos[self.inventory.sense_words[self.row]]
-        return PARTS_OF_SPEECH[code] or None
-
-    @property
-    def definition(self) -> str | None:
-        return self.inventory.definitions[self._synset] or None
-
-    @property
-    def examples(self) -> list[str]:
-        return self.inventory.examples[self._synset].splitlines()
-
-    @property
-    def synonyms(self) -> list[str]:
-        """The other words of the synset."""
-        return [word for word in self._spellings if word.lower() != self.lemma]
-
-    @property
-    def supersense(self) -> str | None:
-        return self.inventory.supersenses[self._synset] or None
-
-    @property
-    def synset_id(self) -> str | None:
-        return self.inventory.synset_ids[self._synset] or None
+    key: str
+    lemma: str
+    pos: str | None
+    definition: str | None
+    examples: list[str] = field(default_factory=list, compare=False)
+    synonyms: list[str] = field(default_factory=list, compare=False)
+    """The other words of the synset."""
+    supersense: str | None = field(default=None, compare=False)
+    synset_id: str | None = field(default=None, compare=False)
+    """WordNet 3.0's where it is linked to that, and else its own dictionary's."""
+    ili: str | None = field(default=None, compare=False)
+    linked: bool = field(default=False, compare=False)
+    """Whether `synset_id` is WordNet 3.0's."""
+    inventory: str = field(default="", compare=False)
 
     @property
     def hypernyms(self) -> list["Sense"]:
         """The meanings directly above this one, each as the sense of its synset's first word."""
-        return [self._head_of(synset) for synset in self.inventory.hypernyms[self._synset]]
+        hierarchies = self._places()
+        above = ([table.head(row) for row in table.hypernyms[at]] for table, at in hierarchies)
+        return next(filter(None, above), [])
 
     def is_a(self, other: "Sense | str") -> bool:
         """Whether `other` (a sense, a key or a synset id) is this meaning or one above it."""
-        wanted = other if isinstance(other, str) else other.synset_id or other.key
-        table = self.inventory
-        is_id = wanted[:8].isdecimal()
-        if isinstance(other, str) and self.synset_id and not is_id and other not in table:
-            raise DataError(
-                f"{other!r} is not a sense key or a synset id. "
-                "Choose a sense from wsd.inventory.senses(word)."
-            )
-        seen, pending = set(), [self._synset]
-        while pending:
-            synset = pending.pop()
-            if synset in seen:
-                continue
-            seen.add(synset)
-            keys = (table.keys[row] for row in table.members[synset])
-            if wanted == table.synset_ids[synset] or wanted in keys:
-                return True
-            pending += table.hypernyms[synset].tolist()
-        return False
+        if isinstance(other, Sense):
+            wanted = other._places()
+        else:
+            tables = (table for table, _ in self._places())
+            wanted = [(table, at) for table in tables if (at := table.synset_row(other)) >= 0]
+            if not wanted and self.synset_id:
+                raise DataError(
+                    f"{other!r} is not a sense key or a synset id of {self.inventory}. "
+                    "Choose a sense from wsd.inventory.senses(word)."
+                )
+        return other in (self, self.key) or any(
+            mine is table and at in table.ancestors(own)
+            for mine, own in self._places()
+            for table, at in wanted
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
 
     def to_nltk(self) -> Any:
         """NLTK's `Synset`. This alone needs NLTK's copy of WordNet."""
-        if self.synset_id is None:
-            raise DataError(f"{self.key!r} is not a WordNet sense, so NLTK has no synset for it.")
-        from nltk.corpus import wordnet
-
+        if not (self.linked and self.synset_id):
+            raise DataError(f"{self.key!r} is not in WordNet 3.0, so NLTK has no synset for it.")
         offset, pos = self.synset_id.split("-")
-        try:
-            return wordnet.synset_from_pos_and_offset(pos, int(offset))
-        except LookupError:
-            raise DataError(
-                "to_nltk() needs NLTK's WordNet. Run: python -m nltk.downloader wordnet"
-            ) from None
+        with _NLTK:
+            from nltk.corpus import wordnet
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sense) and self._identity == other._identity
-
-    def __hash__(self) -> int:
-        return hash(self._identity)
+            try:
+                return wordnet.synset_from_pos_and_offset(pos, int(offset))
+            except LookupError:
+                raise DataError(
+                    "to_nltk() needs NLTK's WordNet. Run: python -m nltk.downloader wordnet"
+                ) from None
 
     def __repr__(self) -> str:
         return f"Sense({self.key!r})"
 
-    @property
-    def _identity(self) -> tuple[str | None, ...]:
-        return self.key, self.lemma, self.pos, self.definition
-
-    @property
-    def _synset(self) -> int:
-        return int(self.inventory.synsets[self.row])
-
-    @property
-    def _spellings(self) -> list[str]:
-        return self.inventory.synonyms[self._synset].splitlines()
-
-    def _head_of(self, synset: int) -> "Sense":
-        members = [Sense(self.inventory, int(row)) for row in self.inventory.members[synset]]
-        first = members[0]._spellings[0].lower()
-        return next(sense for sense in members if sense.lemma == first)
+    def _places(self) -> list[tuple[Any, int]]:
+        """Its synset in its own inventory, if that can be found, and in WordNet, if linked."""
+        own, places = find_inventory(self.inventory), []
+        if own and (row := own.sense_row(self.key, self.lemma, self.pos or "")) >= 0:
+            places.append((own, int(own.synsets[row])))
+        if self.linked and (wordnet := find_inventory(WORDNET)) is not own:
+            places.append((wordnet, wordnet.synset_row(self.synset_id)))
+        return places

@@ -5,15 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Ragged, Strings, are_below, are_starts, require, starts_of
-from .pos import PARTS_OF_SPEECH, parse_pos
+from ..parts import Part, digest
+from .keys import canonical_key, canonical_synset_id
+from .known import WORDNET, find_inventory, remember
+from .pos import PARTS_OF_SPEECH, open_class, parse_pos
 from .sense import Sense
 
-WORDNET = "WordNet 3.0"
+OWN = "own"
+"""The id of an inventory of a user's own labels."""
 
 
 def citation_form(word: str) -> str:
@@ -31,6 +35,9 @@ class Synset(NamedTuple):
     supersense: str = ""
     hypernyms: Sequence[int] = ()
     related: Sequence[int] = ()
+    link: str = ""
+    """The id of the same synset in WordNet 3.0, where it is not `id` itself."""
+    ili: int = 0
 
 
 class Entry(NamedTuple):
@@ -44,10 +51,12 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Inventory:
+class Inventory(Part):
     """Columns of words, senses and synsets. A word's senses are adjacent, commonest first."""
 
-    name: str
+    id: str
+    version: str
+    lang: str
     lemmas: Strings
     word_pos: np.ndarray
     word_starts: np.ndarray
@@ -61,6 +70,8 @@ class Inventory:
     supersenses: Strings
     hypernyms: Ragged
     related: Ragged
+    links: Strings
+    ilis: np.ndarray
 
     def __post_init__(self) -> None:
         words, senses, synsets = len(self.word_pos), len(self.synsets), len(self.hypernyms)
@@ -70,17 +81,32 @@ class Inventory:
         require(np.diff(self.word_starts).all(), "a sense for each word")
         require(len(self.keys) == len(self.capitalised) == senses, "a key for each sense")
         texts = self.synset_ids, self.definitions, self.synonyms, self.examples, self.supersenses
-        require(all(len(column) == synsets for column in (*texts, self.related)), "whole synsets")
+        columns = *texts, self.related, self.links, self.ilis
+        require(all(len(column) == synsets for column in columns), "whole synsets")
         links = self.synsets, self.hypernyms.values, self.related.values
         require(all(are_below(column, synsets) for column in links), "links to known synsets")
+        remember(self)
 
     @classmethod
-    def build(cls, name: str, entries: Iterable[Entry], synsets: Sequence[Synset]) -> "Inventory":
-        """Compile a table. Each word's senses keep the order in which they are given."""
+    def build(
+        cls,
+        entries: Iterable[Entry],
+        synsets: Sequence[Synset],
+        lang: str,
+        id: str = OWN,
+        version: str = "",
+        notice: str = "",
+    ) -> "Inventory":
+        """Compile a table. Each word's senses keep the order in which they are given.
+
+        Without a version, it gets a digest of its content as one.
+        """
         senses = sorted(entries, key=lambda entry: (entry.lemma, entry.pos))
         words = [(word, len(list(run))) for word, run in groupby(senses, lambda entry: entry[:2])]
         return cls(
-            name=name,
+            id=id,
+            version=version or digest(repr((senses, synsets)).encode()),
+            lang=lang,
             lemmas=Strings.of(lemma for (lemma, _), _ in words),
             word_pos=np.array([PARTS_OF_SPEECH.index(pos) for (_, pos), _ in words], np.uint8),
             word_starts=starts_of([count for _, count in words]),
@@ -94,7 +120,19 @@ class Inventory:
             supersenses=Strings.of(synset.supersense for synset in synsets),
             hypernyms=Ragged.of([synset.hypernyms for synset in synsets]),
             related=Ragged.of([synset.related for synset in synsets]),
+            links=Strings.of(synset.link for synset in synsets),
+            ilis=np.array([synset.ili for synset in synsets], np.int32),
+            notice=notice,
         )
+
+    @property
+    def name(self) -> str:
+        return f"{self.id}:{self.version}"
+
+    @cached_property
+    def is_wordnet(self) -> bool:
+        """Whether it is WordNet 3.0, with or without additions."""
+        return self.name.partition("+")[0] == WORDNET
 
     def __len__(self) -> int:
         return len(self.synsets)
@@ -103,16 +141,84 @@ class Inventory:
         return iter(self.keys)
 
     def __contains__(self, key: object) -> bool:
-        return key in self.rows_by_key
+        return isinstance(key, str) and canonical_key(key) in self.rows_by_key
 
     def __getitem__(self, key: str) -> Sense:
         """The sense with this key; where several words share a label, the first word's."""
-        return Sense(self, self.rows_by_key[key])
+        return self.sense(self.rows_by_key[canonical_key(key)])
 
     def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
         """A word's senses in one part of speech or in all, commonest first."""
         words = self.words(lemma, parse_pos(pos or ""))
-        return [Sense(self, row) for word in words for row in self.sense_rows(word)]
+        return [self.sense(row) for word in words for row in self.sense_rows(word)]
+
+    def synset(self, id: str) -> list[Sense]:
+        """The senses of a synset, by any common spelling of its id, or by its ILI."""
+        if (synset := self.synset_row(id)) < 0:
+            raise KeyError(id)
+        order = citation_form(self.synonyms[synset].replace("\n", ",")).split(",")
+        senses = map(self.sense, self.members[synset].tolist())
+        return sorted(senses, key=lambda sense: [*order, sense.lemma].index(sense.lemma))
+
+    def sense(self, row: int) -> Sense:
+        word, synset = self.sense_words[row], self.synsets[row]
+        pos = PARTS_OF_SPEECH[self.word_pos[word]]
+        return self.describe(self.keys[row], self.lemmas[word], pos, synset)
+
+    def describe(self, key: str, lemma: str, pos: str, synset: int) -> Sense:
+        """A word's sense in a synset. WordNet fills in what a linked dictionary does not say."""
+        sources, link = [(self, synset)], self.links[synset]
+        if link and (wordnet := find_inventory(WORDNET)) and (row := wordnet.synset_row(link)) >= 0:
+            sources.append((wordnet, row))
+
+        def first(column: str) -> Any:
+            return next(filter(None, (getattr(table, column)[at] for table, at in sources)), None)
+
+        spellings, ili = (first("synonyms") or "").splitlines(), first("ilis")
+        synset_id = sources[-1][0].synset_ids[sources[-1][1]] or None
+        return Sense(
+            *(key, lemma, pos or open_class(link[-1:]) or None, first("definitions")),
+            examples=(first("examples") or "").splitlines(),
+            synonyms=[word for word in spellings if citation_form(word) != lemma],
+            supersense=first("supersenses"),
+            synset_id=synset_id,
+            ili=ili and f"i{ili}",
+            linked=bool(synset_id) and sources[-1][0].is_wordnet,
+            inventory=self.name,
+        )
+
+    def head(self, synset: int) -> Sense:
+        """The sense of a synset's first word."""
+        rows = self.members[synset].tolist()
+        first = citation_form(self.synonyms[synset].partition("\n")[0])
+        return self.sense(max(rows, key=lambda row: self.lemmas[self.sense_words[row]] == first))
+
+    def ancestors(self, synset: int) -> set[int]:
+        """A synset and all those above it."""
+        found, level = set(), {synset}
+        while level:
+            found |= level
+            level = {row for each in level for row in self.hypernyms[each].tolist()} - found
+        return found
+
+    def gloss(self, synset: int, synonyms: int | None = None, examples: bool = False) -> str:
+        """The text that stands for a synset: "some, synonyms: definition; examples"."""
+        words = ", ".join(self.synonyms[synset].replace("_", " ").splitlines()[:synonyms])
+        texts = [self.definitions[synset], *self.examples[synset].splitlines() * examples]
+        return ": ".join(filter(None, [words, "; ".join(texts)]))
+
+    def sense_row(self, key: str, lemma: str, pos: str) -> int:
+        """The row of one word's sense, since words may share a label; or -1."""
+        rows = (row for word in self.words(lemma, pos) for row in self.sense_rows(word))
+        return next((row for row in rows if self.keys[row] == key), -1)
+
+    def synset_row(self, id: str) -> int:
+        """The synset that has a sense key, an id, a link or an ILI; or -1."""
+        if (canonical := canonical_synset_id(id)) in self._synsets_by_id:
+            return self._synsets_by_id[canonical]
+        if (row := self.rows_by_key.get(canonical_key(id))) is not None:
+            return int(self.synsets[row])
+        return self._synsets_by_id.get(id, -1)
 
     def words(self, lemma: str, pos: str = "") -> list[int]:
         """The rows of the words that fit. A part of speech of "" fits any, on either side."""
@@ -153,6 +259,14 @@ class Inventory:
         """The senses of each synset."""
         sizes = np.bincount(self.synsets, minlength=len(self.hypernyms))
         return Ragged(starts_of(sizes), np.argsort(self.synsets, kind="stable"))
+
+    @cached_property
+    def _synsets_by_id(self) -> dict[str | None, int]:
+        ilis = [f"i{ili}" if ili else "" for ili in self.ilis.tolist()]
+        ids = (
+            (row, id) for ids in (self.synset_ids, self.links, ilis) for row, id in enumerate(ids)
+        )
+        return {id[:-1] + "a" if id.endswith("-s") else id: row for row, id in ids if id}
 
     @cached_property
     def _rows_by_word(self) -> dict[tuple[str, str], int]:

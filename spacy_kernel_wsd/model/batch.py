@@ -1,9 +1,9 @@
 """Some targets with their candidate senses, as components score them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -40,11 +40,31 @@ class Batch:
 class Component(Protocol):
     """One of the parts whose scores add up."""
 
+    @property
+    def uses(self) -> set[str]:
+        """The names of the model's kernels and resources that it reads."""
+
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         """The score of each pair, as named terms that add up to it."""
 
     def check(self, inventory: Inventory, kernels: Mapping[str, Kernel]) -> None:
         """Raise ValueError unless it fits the rest of the model."""
+
+
+def in_use(
+    components: Iterable[Component], kernels: Mapping[str, Kernel], resources: Resources
+) -> dict[str, Any]:
+    """The `kernels` and `resources` that some components need."""
+    names = set().union(*(component.uses for component in components))
+    kept = {name: kernel for name, kernel in kernels.items() if name in names}
+    named = [*names, *(setting for kernel in kept.values() for setting in vars(kernel).values())]
+    # Ours name their resources in their settings, but a user's kernel may read any.
+    ours = all(type(each).__module__.startswith("spacy_kernel_wsd.") for each in kept.values())
+    names = {each for each in named if isinstance(each, str)} if ours else set(resources)
+    return {
+        "kernels": kept,
+        "resources": {name: resources[name] for name in resources if name in names},
+    }
 
 
 def candidates(inventory: Inventory, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

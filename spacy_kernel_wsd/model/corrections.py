@@ -9,18 +9,23 @@ import numpy as np
 from ..arrays import are_below, require
 from ..inventory.table import Inventory
 from ..kernels.base import Kernel
+from ..parts import Part
 from .batch import Batch
 from .experts import Experts
 
 
 @dataclass(frozen=True, eq=False)
-class Corrections:
+class Corrections(Part):
     """It has kernels and resources of its own, so other words do not pay for them."""
 
     words: np.ndarray
     experts: Experts
     kernels: dict[str, Kernel]
     resources: dict[str, Any]
+
+    @property
+    def uses(self) -> set[str]:
+        return set()
 
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         mine = np.isin(batch.contexts.words, self.words)

@@ -10,6 +10,7 @@ from ..compiled import compiled
 from ..contexts.features import Sparse, Vectors
 from ..inventory.table import Inventory
 from ..kernels.base import FeatureKernel, GramKernel, Kernel
+from ..parts import Part
 from .batch import Batch
 
 
@@ -140,11 +141,15 @@ Weights = SparseWeights | DenseWeights | SupportVectors
 
 
 @dataclass(frozen=True, eq=False)
-class Experts:
+class Experts(Part):
     """All the words' experts. The senses of a word that has none all score 0."""
 
     bias: np.ndarray
     weights: list[Weights]
+
+    @property
+    def uses(self) -> set[str]:
+        return {block.kernel for block in self.weights}
 
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         terms = {"bias": self.bias[batch.pairs[1]]}

@@ -30,7 +30,7 @@ class Selection:
             pos = np.where(pos == ANY, contexts.tokens.classes[contexts.head], pos)
             allowed &= np.isin(pos, self.pos)
         if self.lemmas is not None:
-            words = [word for lemma in self.lemmas for word in inventory.words(lemma)]
+            words = [word for lemma in self.lemmas for word in model.words(lemma)]
             allowed &= np.isin(contexts.words, words)
         return allowed
 
@@ -56,6 +56,16 @@ def find_targets(
             likely = np.bincount(targets.expressions, targets.weights * (allowed - 0.5)) >= 0
             targets = targets.take(allowed & likely[targets.expressions])
         yield layer, targets
+
+
+def known(tokens: Tokens, found: Sequence[tuple[Model, Targets]]) -> np.ndarray:
+    """Whether each token could be one of the model's words, or is in a multiword that it found."""
+    flags = np.zeros(len(tokens), bool)
+    for layer, targets in found:
+        readings, chances = layer.finder.weigh(tokens)
+        flags[readings.first[~readings.is_multiword & (chances > 0)]] = True
+        flags[covered(targets.contexts)[1]] = True
+    return flags
 
 
 class Answer(NamedTuple):

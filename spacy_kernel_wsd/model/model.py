@@ -13,6 +13,7 @@ from ..contexts.finder import Finder, Targets
 from ..contexts.targets import Contexts
 from ..inventory.table import Inventory
 from ..kernels.base import Kernel
+from ..parts import Part
 from .batch import Batch, Component, candidates, softmax
 
 # Small enough for a batch's features to stay in the processor's cache.
@@ -49,7 +50,7 @@ class Predictions(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Model(Part):
     """A sense's score is the weighted sum of its components; a softmax makes it a probability."""
 
     analyser: Analyser
@@ -76,6 +77,19 @@ class Model:
     def layers(self) -> list["Model"]:
         """This model, then the ones beneath it."""
         return [self, *self.base.layers] if self.base else [self]
+
+    def words(self, spelling: str, inflected: bool = False) -> list[int]:
+        """The inventory's words for what a user typed: the entry itself, or else what the finder
+        could take it for. With `inflected`, both."""
+        exact, inventory = self.inventory.words(spelling), self.inventory
+        # WordNet has the name "Banks", but "banks" is a plural.
+        names = spelling.islower() and all(inventory.capitalised_share[exact] == 1)
+        if exact and not (inflected or names):
+            return exact
+        tokens = self.analyser.read_texts([spelling.strip().replace("_", " ")])
+        readings = self.finder.lexicon.match(tokens, 0, min(len(tokens), 1))
+        found = readings.words[readings.last == len(tokens) - 1].tolist()
+        return list(dict.fromkeys([*found, *exact] if names else [*exact, *found]))
 
     def predict(self, targets: Targets) -> Predictions:
         readings, senses = candidates(self.inventory, targets.contexts.words)

@@ -1,23 +1,33 @@
 """Open a model by its name or folder."""
 
+import threading
 from functools import cache
 from pathlib import Path
 
 from ..errors import ModelError
-from . import storage
-from .catalogue import BUILT_IN, built_in_folder
+from ..inventory.table import Inventory
+from .catalogue import is_ready, ready_folder
 from .model import Model
+from .saving import storage
+
+# Threads that all ask at once wait for one load.
+OPENING = threading.RLock()
 
 
 def open_model(name: str) -> Model:
-    return _built_in(name) if name in BUILT_IN else read_model(model_folder(Path(name)))
+    with OPENING:
+        return _ready(name) if is_ready(name) else read_model(model_folder(Path(name)))
 
 
-def read_model(folder: Path) -> Model:
-    model = storage.load(folder)
+def read_model(folder: Path, mapped: bool = False) -> Model:
+    model = storage.load(folder, mapped)
     if not isinstance(model, Model):
         raise ModelError(f"{folder} holds only a part of a model. Train it anew.")
     return model
+
+
+def wordnet() -> Inventory:
+    return open_model("en").inventory
 
 
 def pipeline_folder(path: Path) -> Path:
@@ -36,13 +46,13 @@ def model_folder(path: Path) -> Path:
         raise ModelError(f"{path} holds several models. Name one: {names}.")
     if not found:
         raise ModelError(
-            f"There is no model in {path}. Give {', '.join(BUILT_IN)}, or a folder written by "
+            f"There is no model in {path}. Give a ready model such as en, or a folder written by "
             "`kernel-wsd train` or `spacy train`. A spaCy pipeline goes in --pipeline."
         )
     return found[0].parent
 
 
 @cache
-def _built_in(name: str) -> Model:
+def _ready(name: str) -> Model:
     # Models are immutable, so pipelines can share one.
-    return read_model(built_in_folder(name))
+    return read_model(ready_folder(name), mapped=True)

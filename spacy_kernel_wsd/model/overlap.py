@@ -9,6 +9,7 @@ from ..arrays import Ragged, require
 from ..compiled import compiled
 from ..inventory.table import Inventory
 from ..kernels.base import Kernel, resource
+from ..parts import Part
 from ..resources.domain_model import DomainModel
 from .batch import Batch
 
@@ -19,7 +20,7 @@ _UNSEEN_CONTEXT = 100.0
 
 
 @dataclass(frozen=True, eq=False)
-class Overlap:
+class Overlap(Part):
     """The cosine of each synset's signature and the context's √(IDF · fading · frequency)."""
 
     domain: str
@@ -29,6 +30,10 @@ class Overlap:
     signatures: Ragged
     strengths: np.ndarray
     """The weight of each term of the signatures, in 255ths."""
+
+    @property
+    def uses(self) -> set[str]:
+        return {self.domain}
 
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         model, contexts = resource(batch.resources, self.domain, DomainModel), batch.contexts

@@ -10,15 +10,20 @@ from ..contexts.spellings import LOWER, UPPER
 from ..contexts.targets import Contexts
 from ..inventory.table import Inventory
 from ..kernels.base import Kernel
+from ..parts import Part
 from .batch import Batch
 
 
 @dataclass(frozen=True, eq=False)
-class Prior:
+class Prior(Part):
     frequency: np.ndarray
     """Each sense's log probability within its word."""
     capitals: np.ndarray
     """What a sense written with a capital gains, for each of the values of `capitalisation`."""
+
+    @property
+    def uses(self) -> set[str]:
+        return set()
 
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         targets, senses = batch.pairs

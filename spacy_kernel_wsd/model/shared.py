@@ -10,6 +10,7 @@ from ..compiled import compiled
 from ..contexts.features import FeatureTable, Sparse, Vectors
 from ..inventory.table import Inventory
 from ..kernels.base import FeatureKernel, Kernel
+from ..parts import Part
 from .batch import Batch
 from .experts import check_sense_rows
 
@@ -17,7 +18,7 @@ _TILE = 32
 
 
 @dataclass(frozen=True, eq=False)
-class Shared:
+class Shared(Part):
     """score = v(sense) · (h + relu(h) · hidden), where h is linear in the kernels' features."""
 
     inputs: dict[str, FeatureTable | np.ndarray]
@@ -26,6 +27,10 @@ class Shared:
     rows: np.ndarray
     """Each sense's vector, or -1."""
     vectors: Vectors
+
+    @property
+    def uses(self) -> set[str]:
+        return set(self.inputs)
 
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         targets, senses = batch.pairs

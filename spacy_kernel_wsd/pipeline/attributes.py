@@ -1,26 +1,29 @@
 """The token attributes: registering them, and reading what the component stored.
 
-Values are plain data in `doc.user_data`, keyed by character offset. So they stay on their tokens
-through saving, merging and retokenising, and a Doc needs nothing but WordNet to describe them.
+Values are plain data in `doc.user_data`, keyed by the character offset of their word. So they stay
+in place through saving, merging and retokenising.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Token
 
+from ..contexts.analyser import head_start
 from ..inventory.keys import key_word
+from ..inventory.known import WORDNET, find_inventory
 from ..inventory.sense import Sense
-from ..inventory.table import Entry, Inventory, Synset
-from ..model.opening import open_model
+from ..languages.choice import bare_language
 
 SENSE, SCORE, CANDIDATES = "sense", "sense_score", "sense_candidates"
 PARTS = "sense_parts"
-"""On the tokens of a multiword: its character ranges, counted from the token's own start."""
+"""On the words of a multiword: its character ranges, counted from the word's own start."""
+INVENTORY = "sense_inventory"
+"""The name of the sense's inventory. It is stored on a Doc's first token, and wherever WORD is."""
 WORD = "sense_word"
-"""For an inventory other than WordNet 3.0: the sense's lemma, part of speech and definition."""
-STORED = (SENSE, SCORE, CANDIDATES, PARTS, WORD)
+"""For a sense that is not WordNet 3.0's own: its lemma, part of speech, definition and any link."""
+STORED = (SENSE, SCORE, CANDIDATES, PARTS, INVENTORY, WORD)
 
 
 class Expression(NamedTuple):
@@ -29,9 +32,7 @@ class Expression(NamedTuple):
     parts: tuple[tuple[int, int], ...]
     sense: str
     score: float
-    lemma: str
-    pos: str
-    definition: str | None
+    info: Sense
     candidates: list
 
 
@@ -42,27 +43,36 @@ def user_data(doc: Doc) -> dict:
 
 def register() -> None:
     for name in STORED:
-        Token.set_extension(name, default=[] if name == CANDIDATES else None, force=True)
+        getter = sense_inventory if name == INVENTORY else partial(_get, name)
+        Token.set_extension(name, getter=getter, setter=partial(_set, name), force=True)
     Token.set_extension("sense_info", getter=sense_info, force=True)
     Token.set_extension("sense_tokens", getter=sense_tokens, force=True)
 
 
+def word_start(token: Token) -> int:
+    """Where the word that speaks for a token begins: in a merged token, its head word."""
+    text = token.text
+    return token.idx if text.isalpha() else token.idx + _head_start(text, token.lang_)
+
+
+def sense_inventory(token: Token) -> str | None:
+    info = sense_info(token)
+    return info.inventory if info else None
+
+
 def sense_info(token: Token) -> Sense | None:
-    stored, start = user_data(token.doc), token.idx
-    key = stored.get(("._.", SENSE, start, None))
-    return None if key is None else _describe(key, stored.get(("._.", WORD, start, None)))
+    stored, start = user_data(token.doc), word_start(token)
+    key, name, word = (stored.get(("._.", each, start, None)) for each in (SENSE, INVENTORY, WORD))
+    return None if key is None else describe(key, name, word)
 
 
 def sense_tokens(token: Token) -> list[Token]:
-    doc, start = token.doc, token.idx
-    if user_data(doc).get(("._.", SENSE, start, None)) is None:
+    doc, start, parts = token.doc, word_start(token), _get(PARTS, token)
+    if _get(SENSE, token) is None:
         return []
-    parts = user_data(doc).get(("._.", PARTS, start, None))
-    if not parts:
-        return [token]
-    ranges = ((max(start + a, 0), start + b) for a, b in parts)
+    ranges = ((max(start + a, 0), start + b) for a, b in parts or ())
     spans = (doc.char_span(a, b, alignment_mode="expand") or () for a, b in ranges)
-    return list(dict.fromkeys(each for span in spans for each in span if not each.is_space))
+    return list(dict.fromkeys(t for span in spans for t in span if not t.is_space)) or [token]
 
 
 def expressions(doc: Doc) -> list[Expression]:
@@ -72,38 +82,63 @@ def expressions(doc: Doc) -> list[Expression]:
     for key, value in user_data(doc).items():
         if type(key) is tuple and len(key) == 4 and key[3] is None and key[1] in columns:
             columns[key[1]][key[2]] = value
-    senses, scores, candidates, multiwords, words = columns.values()
+    senses, scores, candidates, multiwords, names, words = columns.values()
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).T.astype(int).tolist()
-    found = []
-    for start, length in zip(starts, lengths, strict=True):
-        sense = senses.get(start)
-        if sense is None:
+    orths, strings, lang = doc.to_array("ORTH").tolist(), doc.vocab.strings, doc.lang_
+    heads = {orth: _head_start(strings[orth], lang) for orth in set(orths)}
+    found: dict[tuple, Expression] = {}
+    infos: dict[Any, Sense] = {}
+    for opening, length, orth in zip(starts, lengths, orths, strict=True):
+        if (sense := senses.get(start := opening + heads[orth])) is None:
             continue
-        ranges: tuple = ((start, start + length),)
-        if start in multiwords and (parts := multiwords[start]):
-            if parts[0][0] < 0:
-                continue
-            ranges = tuple([(start + a, start + b) for a, b in parts])
-        lemma, pos, definition = _summary(sense, tuple(words.get(start) or ()) if words else ())
+        ranges: tuple = ((start if heads[orth] else opening, opening + length),)
+        if parts := multiwords.get(start):
+            ranges = tuple([(max(start + a, 0), start + b) for a, b in parts])
+        word = words.get(start)
+        identity = (sense, names.get(start), *word) if word else sense
+        if (info := infos.get(identity)) is None:
+            info = describe(sense, names.get(start), word) or Sense(sense, "", None, None)
+            infos[identity] = info
         score, ranked = scores.get(start) or 0.0, candidates.get(start) or []
-        found.append(Expression(ranges, sense, score, lemma, pos, definition, ranked))
-    return found
+        found.setdefault(ranges, Expression(ranges, sense, score, info, ranked))
+    return list(found.values())
+
+
+def describe(key: str, name: str | None, word: Sequence | None) -> Sense | None:
+    """A stored sense, from its own inventory where that is at hand, or else from what is stored."""
+    lemma: Any
+    lemma, pos, definition, link = (*(word or ("", None, None)), None)[:4]
+    inventory = find_inventory(name) if word and name else None
+    if inventory and (row := inventory.sense_row(key, lemma, pos or "")) >= 0:
+        return inventory.sense(row)
+    if link and (synset := (wordnet := find_inventory(WORDNET)).synset_row(link)) >= 0:
+        linked = wordnet.describe(key, lemma, pos, synset)
+        return Sense(**vars(linked) | {"definition": definition, "inventory": name or ""})
+    # Docs of format version 1 name no inventory, and have no links.
+    if not (word and name) and key_word(key)[1] and key in (wordnet := find_inventory(WORDNET)):
+        if not word or definition in (None, wordnet[key].definition):
+            return wordnet[key]
+    return Sense(key, lemma, pos, definition, inventory=name or "") if word else None
+
+
+def rival(sense: Sense, key: str) -> Sense:
+    """Another candidate of the same token. Different words may have the same label."""
+    inventory = find_inventory(sense.inventory)
+    if not inventory or key not in inventory:
+        return Sense(key, sense.lemma, sense.pos, None)
+    row = inventory.sense_row(key, sense.lemma, sense.pos or "")
+    return inventory.sense(row) if row >= 0 else inventory[key]
+
+
+def _get(name: str, token: Token) -> Any:
+    stored, key = user_data(token.doc), ("._.", name, word_start(token), None)
+    return stored.setdefault(key, []) if name == CANDIDATES else stored.get(key)
+
+
+def _set(name: str, token: Token, value: Any) -> None:
+    user_data(token.doc)["._.", name, word_start(token), None] = value
 
 
 @lru_cache(maxsize=1 << 16)
-def _summary(key: str, word: tuple) -> tuple[str, str, str | None]:
-    sense = _describe(key, word)
-    return (sense.lemma, sense.pos or "", sense.definition) if sense else ("", "", None)
-
-
-def _describe(key: str, word: Sequence | None) -> Sense | None:
-    if key_word(key)[1]:
-        wordnet = open_model("en").inventory
-        if key in wordnet and (not word or word[2] in (None, wordnet[key].definition)):
-            return wordnet[key]
-    return _lone_sense(key, *word) if word else None
-
-
-@lru_cache(maxsize=4096)
-def _lone_sense(key: str, lemma: str, pos: str | None, definition: str | None) -> Sense:
-    return Inventory.build("", [Entry(lemma, pos or "", key, 0)], [Synset(definition or "")])[key]
+def _head_start(text: str, lang: str) -> int:
+    return head_start(text, bare_language(lang))

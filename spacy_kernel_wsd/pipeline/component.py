@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+import srsly
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, Token
@@ -14,14 +15,14 @@ from spacy.training import Example
 from ..errors import ModelError
 from ..inventory.layered import LayeredInventory
 from ..inventory.pos import PARTS_OF_SPEECH, parse_pos
-from ..inventory.sense import Sense
 from ..inventory.table import Inventory
 from ..kernels.base import check_setting
-from ..model import storage
-from ..model.catalogue import BUILT_IN
-from ..model.layering import Selection, find_targets
+from ..model.catalogue import AUTO, default_model, is_ready
+from ..model.layering import Selection, find_targets, known
 from ..model.model import Model
-from ..model.opening import open_model, read_model
+from ..model.opening import OPENING, open_model, read_model
+from ..model.saving import storage
+from ..outputs import whole
 from . import attributes, writing
 from .explanation import Explanation, explain
 
@@ -63,11 +64,8 @@ class KernelWsd(Pipe):
     ) -> None:
         self.lang, self.name, self.settings, self.scorer = lang, name, settings, scorer
         # `spacy.load` gives the saved model only after this, so `source` is opened on first use.
-        self._source = (
-            source
-            if source in (None, *BUILT_IN)
-            else str(Path(source or "").expanduser().absolute())
-        )
+        is_folder = source not in (None, AUTO) and not is_ready(source or "")
+        self._source = str(Path(source or "").expanduser().absolute()) if is_folder else source
         self._model: Model | None = None
         attributes.register()
 
@@ -80,7 +78,9 @@ class KernelWsd(Pipe):
                     f"The {self.name} component is untrained. Train it with `kernel-wsd train` or "
                     '`spacy train`, or give it a model: config={"model": "en"}.'
                 )
-            self.sense_model = open_model(self._source)
+            with OPENING:
+                name = default_model(self.lang) if self._source == AUTO else self._source
+                self.sense_model = self._model or open_model(name)
         assert self._model is not None
         return self._model
 
@@ -109,26 +109,15 @@ class KernelWsd(Pipe):
             batch.append(doc)
             size += len(doc)
             if len(batch) >= batch_size or size >= _TOKENS_A_BATCH:
-                self._tag(batch)
-                yield from batch
+                yield from self._tag_or_handle(batch)
                 batch, size = [], 0
-        if batch:
-            self._tag(batch)
-            yield from batch
+        yield from self._tag_or_handle(batch) if batch else ()
 
     def explain(self, token: Token | Span) -> Explanation:
         """Why a sense won, or why there is none. A span stands for its first token."""
         token = token[0] if isinstance(token, Span) else token
         check_setting(isinstance(token, Token), "explain takes a token, such as doc[2]", token)
         return explain(self.sense_model, token, self.settings.selection, self.settings.min_score)
-
-    def describe(self, expression: attributes.Expression, key: str) -> Sense:
-        """One of an expression's candidates. Different words may have the same label."""
-        inventory = self.inventory
-        if inventory[key].synset_id:
-            return inventory[key]
-        own = inventory.senses(expression.lemma, expression.pos)
-        return next((sense for sense in own if sense.key == key), inventory[key])
 
     def initialize(
         self,
@@ -143,26 +132,38 @@ class KernelWsd(Pipe):
         kernels: dict[str, Any] | None = None,
         learners: dict[str, Any] | None = None,
         resources: dict[str, Any] | None = None,
-        folds: int = 5,
-        rounds: int = 0,
+        notice: str | None = None,
+        folds: int | None = None,
+        rounds: int | None = None,
         discounts: dict[str, float] | None = None,
+        keep_names: bool | None = None,
     ) -> None:
-        """Fit a model as `nlp.config` says. One that was given a model and no learners keeps it."""
-        if learners is None and (self._source or self._model):
+        """Fit a model to the examples. One that has a model and is given no settings keeps it."""
+        settings: dict[str, Any] = {
+            "kernels": kernels,
+            "learners": learners,
+            "resources": resources,
+        }
+        settings |= {
+            "folds": folds,
+            "rounds": rounds,
+            "discounts": discounts,
+            "keep_names": keep_names,
+        }
+        files = inventory, illustrations, senses, unlabeled, base, notice
+        if (self._source or self._model) and not any([*settings.values(), *files]):
             return
-        from ..training.recipes import recipe_in
+        from ..training.recipes import recipe_from
         from ..training.sources import Sources, fit
 
         nlp = nlp or spacy.blank(self.lang)
-        # spaCy's validation flattens kernels and learners to dicts, so they are built again.
-        recipe = recipe_in(nlp.config.interpolate(), self.name) if learners else None
-        sources = Sources(inventory, illustrations, senses, unlabeled, base)
+        recipe = recipe_from(settings, nlp, self.name)
         docs = [example.reference for example in get_examples()]
-        self.sense_model = fit(docs, nlp, recipe, sources).model
+        self.sense_model = fit(docs, nlp, recipe, Sources(*files))[0]
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         if self._source or self._model:
-            storage.save(self.sense_model, Path(path))
+            _require(storage.save(self.sense_model, Path(path)), Path(path))
         else:
             Path(path).mkdir(exist_ok=True)
 
@@ -188,15 +189,42 @@ class KernelWsd(Pipe):
     def __setstate__(self, state: bytes) -> None:
         self.from_bytes(state)
 
+    def _tag_or_handle(self, docs: list[Doc]) -> list[Doc]:
+        """As in `Pipe.pipe`, a Doc that fails goes to the error handler, and the others go on."""
+        try:
+            self._tag(docs)
+            return docs
+        except Exception as error:
+            if len(docs) == 1:
+                self.get_error_handler()(self.name, self, docs, error)  # type: ignore
+                return []
+        return [each for doc in docs for each in self._tag_or_handle([doc])]
+
     def _tag(self, docs: Sequence[Doc]) -> None:
         model, settings = self.sense_model, self.settings
         tokens = model.analyser.read(docs)
-        taken = None if settings.overwrite else writing.tagged_already(docs, tokens)
-        found = find_targets(model, tokens, settings.selection, taken)
+        tagged = writing.tagged_already(docs, tokens)
+        found = list(
+            find_targets(model, tokens, settings.selection, tagged & (not settings.overwrite))
+        )
         results = [(layer.predict(targets), layer.inventory) for layer, targets in found]
+        if settings.overwrite and tagged.any():
+            writing.clear(docs, tokens, (tagged & known(tokens, found)).nonzero()[0])
         for doc in docs:
-            if settings.overwrite:
-                writing.clear(doc)
-            writing.declare(doc, settings.n_best)
+            writing.declare(doc, model)
         for predictions, inventory in results:
             writing.write(docs, predictions, inventory, settings.min_score, settings.n_best)
+
+
+def _require(packages: list[str], folder: Path) -> None:
+    """Tell `spacy package` what a saved pipeline needs. spaCy has written its meta.json by now."""
+    file = folder.parent / "meta.json"
+    meta: Any = (
+        srsly.read_json(file)
+        if packages and (folder.parent / "config.cfg").exists() and file.exists()
+        else {}
+    )
+    if folder.name in meta.get("components", ()):
+        meta["requirements"] = list(dict.fromkeys([*meta.get("requirements", ()), *packages]))
+        with whole(file) as draft:
+            srsly.write_json(draft, meta)

@@ -5,12 +5,11 @@ displaCy's markup has nothing to hover over or focus on, so the marks are made h
 
 from collections.abc import Iterable
 from html import escape
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .attributes import Expression, expressions
+from .attributes import Expression, expressions, rival
 
 RUNNERS_UP = 3
 _DOUBTFUL = 0.5
@@ -58,14 +57,16 @@ class Html(str):
         return str(self)
 
 
-def render(docs: Doc | Iterable[Doc], nlp: Language, *, page: bool = False) -> Html:
-    """Show docs that `nlp` has tagged; with `page`, as a whole HTML file.
+def render(docs: Doc | Iterable[Doc], nlp: Language | None = None, *, page: bool = False) -> Html:
+    """Show docs that have senses; with `page`, as a whole HTML file.
 
     Runners-up appear when the component's `n_best` is 2 or more.
     """
-    wsd = nlp.get_pipe("kernel_wsd")
+    for _, pipe in nlp.pipeline if nlp else ():
+        # The runners-up are defined by whichever of its inventories is open.
+        getattr(pipe, "inventory", None)
     body = "".join(
-        section_start() + marked(doc, wsd) + SECTION_END
+        section_start() + marked(doc) + SECTION_END
         for doc in ([docs] if isinstance(docs, Doc) else docs)
     )
     return Html(PAGE_START + body + PAGE_END if page else _STYLE + body)
@@ -77,13 +78,13 @@ def section_start(title: str = "") -> str:
     return f'<section class="wsd tex2jax_ignore mathjax_ignore">{heading}<p dir="auto">'
 
 
-def marked(doc: Doc, wsd: Any) -> str:
+def marked(doc: Doc) -> str:
     """The doc's text, with a mark and a card for each part of each tagged expression."""
     marks = []
     for expression in expressions(doc):
-        look = expression.pos or ""
+        look = expression.info.pos or ""
         look += " doubtful" if expression.score < _DOUBTFUL else ""
-        opening, card = f'<mark tabindex="0" class="{escape(look)}">', _card(expression, wsd)
+        opening, card = f'<mark tabindex="0" class="{escape(look)}">', _card(expression)
         marks += [(start, end, opening, card) for start, end in expression.parts]
     text, done, markup = doc.text, 0, []
     for start, end, opening, card in sorted(marks):
@@ -92,11 +93,12 @@ def marked(doc: Doc, wsd: Any) -> str:
     return "".join(markup) + escape(text[done:])
 
 
-def _card(expression: Expression, wsd: Any) -> str:
-    rows = [_row(expression.sense, expression.score, expression.definition)]
+def _card(expression: Expression) -> str:
+    info = expression.info
+    rows = [_row(expression.sense, expression.score, info.definition)]
     others = [pair for pair in expression.candidates if pair[0] != expression.sense]
-    for sense, score in others[:RUNNERS_UP]:
-        rows.append(_row(sense, score, wsd.describe(expression, sense).definition))
+    for key, score in others[:RUNNERS_UP]:
+        rows.append(_row(key, score, rival(info, key).definition))
     return f'<span class="card" role="tooltip">{"".join(rows)}</span>'
 
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from spacy.tokens import Token
 
-from ..contexts.finder import ABBREVIATION, Targets
+from ..contexts.finder import Targets
 from ..contexts.spellings import NUMBER, SYMBOL
 from ..contexts.targets import Contexts
 from ..contexts.tokens import Tokens
-from ..inventory.pos import ANY
 from ..inventory.sense import Sense
-from ..languages.english.tags import PENN_NAMES
 from ..model.layering import Selection, covered, find_targets
 from ..model.model import Model, Predictions
+from .attributes import word_start
 
 _CLUE_REACH = 25
 _CLUES = 8
@@ -60,15 +59,15 @@ class Explanation:
 
 def explain(model: Model, token: Token, selection: Selection, min_score: float) -> Explanation:
     tokens = model.analyser.read([token.doc])
-    position = int(tokens.offsets.searchsorted(token.idx))
-    if position == len(tokens) or tokens.offsets[position] != token.idx:
+    position = int(tokens.offsets.searchsorted(start := word_start(token)))
+    if position == len(tokens) or tokens.offsets[position] != start:
         return Explanation(token.text, reason="it is white space")
     found = _expression_at(model, tokens, position, selection)
     if found is None:
         return Explanation(token.text, reason=_reason(model, tokens, position))
     layer, targets = found
     predictions = layer.predict(targets)
-    candidates = [(Sense(layer.inventory, row), p) for row, p in predictions.ranked(10**6)[0]]
+    candidates = [(layer.inventory.sense(row), p) for row, p in predictions.ranked(10**6)[0]]
     positions = np.unique(covered(targets.contexts)[1])
     text = "".join(tokens.spellings[at] + " " * int(tokens.spaces[at]) for at in positions).strip()
     explanation = Explanation(text, candidates[0][0].key, candidates=candidates)
@@ -101,32 +100,8 @@ def _expression_at(
 def _reason(model: Model, tokens: Tokens, position: int) -> str:
     if _expression_at(model, tokens, position, Selection()):
         return "the pos or lemmas setting leaves it out"
-    if tokens.shapes[position] > NUMBER:
-        return "it is punctuation"
-    readings = (
-        layer.finder.lexicon.match(tokens, position, position + 1) for layer in model.layers
-    )
-    casings = [
-        layer.finder.casing[word]
-        for layer, each in zip(model.layers, readings, strict=True)
-        for word in each.words[~each.is_multiword]
-    ]
-    if ABBREVIATION in casings:
-        return "the model knows this word only in capitals"
-    tag = [*PENN_NAMES, ""][tokens.penn[position]]
-    if tag and tokens.classes[position] == ANY and tag not in ("CD", "FW", "UH", "XX"):
-        return f"it is a function word here (tag {tag})"
-    if not casings:
-        return "the word is not in the inventory"
-    if tag.startswith("NNP"):
-        return "it is a name here"
-    if tag.startswith("VB") and tokens.spellings[position].lower() in _AUXILIARIES:
-        return "it is an auxiliary verb here"
-    return "none of the inventory's words with this spelling seems to be meant here"
-
-
-_AUXILIARIES = """am are be been being is was were 'm 're 's had has have having 'd 've did do
-does""".split()
+    reasons = (layer.finder.why_not(tokens, position) for layer in model.layers)
+    return next(filter(None, reasons), "the word is not in the inventory")
 
 
 def _margin(predictions: Predictions, rivals: np.ndarray) -> float:

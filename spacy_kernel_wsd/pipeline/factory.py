@@ -12,7 +12,7 @@ from .. import registry  # noqa: F401 - configs need the registries to exist
     "kernel_wsd",
     assigns=["token._.sense", "token._.sense_score", "token._.sense_candidates"],
     default_config={
-        "model": "en",
+        "model": "auto",
         "min_score": 0.0,
         "pos": None,
         "lemmas": None,

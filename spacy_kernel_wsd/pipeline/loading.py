@@ -7,18 +7,20 @@ import spacy
 from spacy.language import Language
 
 from ..errors import ConfigError
-from ..model.catalogue import BUILT_IN
+from ..model.catalogue import AUTO, default_model, is_ready
 from ..model.opening import model_folder, open_model
 from .component import KernelWsd
 
 
 def load_pipeline(model: str, pipeline: str | None = None, **settings: Any) -> Language:
     """Without `pipeline`, a trained model gets the one that it was saved in, and others a blank."""
+    upstream = load_upstream(pipeline) if pipeline else None
+    model = default_model(upstream.lang or "xx" if upstream else "en") if model == AUTO else model
     sense_model = open_model(model)
-    saved_in = None if model in BUILT_IN else model_folder(Path(model)).parent
+    saved_in = None if is_ready(model) else model_folder(Path(model)).parent
     if pipeline is None and saved_in and (saved_in / "config.cfg").exists():
         pipeline = str(saved_in)
-    nlp = load_upstream(pipeline or f"blank:{sense_model.analyser.lang}")
+    nlp = upstream or load_upstream(pipeline or f"blank:{sense_model.analyser.lang}")
     nlp.add_pipe("kernel_wsd", config={"model": None, **settings})
     component_of(nlp).sense_model = sense_model
     return nlp

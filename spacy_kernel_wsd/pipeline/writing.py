@@ -1,38 +1,43 @@
 """Storing predictions on Docs, without making a Token object for each."""
 
 from collections.abc import Sequence
-from itertools import pairwise, repeat
+from itertools import pairwise, product, repeat
 
 import numpy as np
 from spacy.tokens import Doc
 
 from ..contexts.tokens import Tokens
-from ..inventory.sense import Sense
-from ..inventory.table import WORDNET, Inventory
+from ..inventory.table import Inventory
 from ..model.layering import covered
-from ..model.model import Predictions
-from .attributes import CANDIDATES, PARTS, SCORE, SENSE, STORED, WORD, user_data
-
-
-def clear(doc: Doc) -> None:
-    stored = user_data(doc)
-    for key in [key for key in stored if _is_ours(key)]:
-        del stored[key]
+from ..model.model import Model, Predictions
+from .attributes import CANDIDATES, INVENTORY, PARTS, SCORE, SENSE, STORED, WORD, user_data
 
 
 def tagged_already(docs: Sequence[Doc], tokens: Tokens) -> np.ndarray:
+    if not any(map(user_data, docs)):
+        return np.zeros(len(tokens), bool)
     places = zip(tokens.docs.tolist(), tokens.offsets.tolist(), strict=True)
     senses = (user_data(docs[doc]).get(("._.", SENSE, start, None)) for doc, start in places)
     return np.array([sense is not None for sense in senses], bool)
 
 
-def declare(doc: Doc, n_best: int) -> None:
+def clear(docs: Sequence[Doc], tokens: Tokens, positions: np.ndarray) -> None:
+    """Remove the senses of some tokens, and of the whole multiwords that they belong to."""
+    for position in positions.tolist():
+        doc, start = tokens.docs[position], int(tokens.offsets[position])
+        stored, (first, end) = user_data(docs[doc]), tokens.doc_starts[doc : doc + 2]
+        starts, offsets = [start], tokens.offsets[first:end]
+        for part in stored.get(("._.", PARTS, start, None)) or ():
+            starts += offsets[slice(*offsets.searchsorted(np.add(start, part)))].tolist()
+        for key in product(["._."], STORED, starts, [None]):
+            stored.pop(key, None)
+
+
+def declare(doc: Doc, model: Model) -> None:
     """`Doc.to_json` refuses an attribute that no token has, so give the first an empty value."""
-    if len(doc):
-        user_data(doc).setdefault(("._.", SENSE, 0, None), None)
-        user_data(doc).setdefault(("._.", SCORE, 0, None), None)
-        if n_best:
-            user_data(doc).setdefault(("._.", CANDIDATES, 0, None), [])
+    values = {CANDIDATES: [], INVENTORY: model.layers[-1].inventory.name}
+    for name in STORED:
+        user_data(doc).setdefault(("._.", name, 0 if len(doc) else None, None), values.get(name))
 
 
 def write(
@@ -63,10 +68,10 @@ def write(
             [[keys[sense], probability] for sense, probability in ranked[expression]]
             for expression in expressions.tolist()
         ]
-    if inventory.name != WORDNET:
-        views = (Sense(inventory, row) for row in set(senses))
-        words = {view.row: (view.lemma, view.pos, view.definition) for view in views}
+    if not inventory.is_wordnet:
+        words = {row: _word(inventory, row) for row in set(senses)}
         columns[WORD] = [words[sense] for sense in senses]
+        columns[INVENTORY] = [inventory.name] * len(senses)
     _store(docs, tokens, positions, columns)
 
     joined = ((contexts.last > contexts.first) | (contexts.particle >= 0))[owners]
@@ -102,12 +107,6 @@ def _store(
             user_data(doc).update(zip(keys, values[start:end], strict=True))
 
 
-def _is_ours(key: object) -> bool:
-    # A span's attribute of the same name has an end offset.
-    return (
-        isinstance(key, tuple)
-        and key[:1] == ("._.",)
-        and key[1] in STORED
-        and key[3] is None
-        and key[2] is not None
-    )
+def _word(inventory: Inventory, row: int) -> tuple:
+    sense = inventory.sense(row)
+    return sense.lemma, sense.pos, sense.definition, *[sense.synset_id] * sense.linked

@@ -8,12 +8,13 @@ import numpy as np
 
 from ..arrays import find, require
 from ..contexts.features import Vectors
-from ..contexts.spellings import term_hash
+from ..contexts.language import Language
 from ..contexts.tokens import Tokens
+from ..parts import Part
 
 
 @dataclass(frozen=True, eq=False)
-class DomainModel:
+class DomainModel(Part):
     terms: np.ndarray
     """Sorted hashes."""
     idf: np.ndarray
@@ -36,9 +37,9 @@ class DomainModel:
         return cls(terms[order], idf[order].astype(np.float32), Vectors(values, scales))
 
     @classmethod
-    def from_table(cls, table: Mapping[str, Sequence[float]], lang: str) -> "DomainModel":
+    def from_table(cls, table: Mapping[str, Sequence[float]], language: Language) -> "DomainModel":
         """From a term-by-domain table. Every term weighs the same."""
-        rows = {term_hash(term, lang): row for term, row in table.items()}
+        rows = {language.term(term): row for term, row in table.items()}
         terms = np.array(list(rows), np.uint64)
         return cls.build(terms, np.ones(len(terms)), np.array(list(rows.values()), float))
 

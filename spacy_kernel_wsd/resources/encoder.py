@@ -15,6 +15,7 @@ from ..contexts.features import Vectors
 from ..contexts.tokens import Tokens
 from ..errors import ModelError
 from ..inventory.table import Inventory
+from ..parts import Part
 from .encoder_windows import Windows
 
 _GLOSS_SYNONYMS = 3
@@ -36,7 +37,7 @@ def import_extra(module: str, extra: str) -> ModuleType:
 
 
 @dataclass(frozen=True, eq=False)
-class Encoder:
+class Encoder(Part):
     graph: np.ndarray
     """The bytes of an ONNX model from `ids` [1, pieces] to `states` [1, pieces, width]."""
     vocabulary: np.ndarray
@@ -45,13 +46,15 @@ class Encoder:
     spread: np.ndarray
     """Of each dimension. Raw states all point much the same way, which would blunt a kernel."""
 
+    requires = ("onnxruntime>=1.18", "tokenizers>=0.20,<1")
+
     def __post_init__(self) -> None:
         require(self.graph.dtype == self.vocabulary.dtype == np.uint8, "an encoder as bytes")
         require(self.mean.ndim == 1 and self.mean.shape == self.spread.shape, "one width")
 
-    def __reduce__(self) -> tuple:
+    def __getstate__(self) -> dict[str, Any]:
         # A session cannot be pickled; each process opens its own.
-        return Encoder, tuple(getattr(self, each.name) for each in fields(self))
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def vectors(self, tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """The mean over each run of tokens. Only the windows that are needed are encoded, once."""
@@ -65,8 +68,7 @@ class Encoder:
         """The mean state of each "synonyms: definition"."""
         vectors = np.zeros((len(synsets), len(self.mean)), np.float32)
         for row, synset in enumerate(synsets):
-            synonyms = ", ".join(inventory.synonyms[synset].splitlines()[:_GLOSS_SYNONYMS])
-            gloss = f"{synonyms.replace('_', ' ')}: {inventory.definitions[synset]}"
+            gloss = inventory.gloss(synset, _GLOSS_SYNONYMS)
             opening, *pieces, closing = self.tokenizer.encode(gloss).ids
             ids = np.array([opening, *pieces[:_GLOSS_PIECES], closing])
             vectors[row] = self.run(ids).mean(axis=0)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import expand
-from ..contexts.spellings import normalise
+from ..contexts.spellings import plain
 from ..contexts.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def _plain(word: str) -> str:
     if word.isascii():
         return word
     letters = unicodedata.normalize("NFC", word)
-    return "".join(letter if letter.isupper() else normalise(letter, "xx") for letter in letters)
+    return "".join(letter if letter.isupper() else plain(letter) for letter in letters)
 
 
 def _pack(edges: list[int]) -> Iterator[tuple[int, int, int]]:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Ragged, find, require
-from ..contexts.spellings import term_hash
+from ..contexts.language import Language
+from ..parts import Part
 
 
 @dataclass(frozen=True, eq=False)
-class Synonyms:
+class Synonyms(Part):
     terms: np.ndarray
     """Sorted hashes."""
     synsets: Ragged
@@ -20,12 +21,12 @@ class Synonyms:
         require(self.terms.shape == (len(self.synsets),), "synsets for each term")
 
     @classmethod
-    def build(cls, memberships: Iterable[tuple[str, str]], lang: str) -> "Synonyms":
+    def build(cls, memberships: Iterable[tuple[str, str]], language: Language) -> "Synonyms":
         """From pairs of a term and the id of a synset that holds it."""
         numbers: dict[str, int] = {}
         synsets = defaultdict(set)
         for term, synset in memberships:
-            synsets[term_hash(term, lang)].add(numbers.setdefault(synset, len(numbers)))
+            synsets[language.term(term)].add(numbers.setdefault(synset, len(numbers)))
         terms = sorted(synsets)
         return cls(np.array(terms, np.uint64), Ragged.of([sorted(synsets[term]) for term in terms]))
 

@@ -1,15 +1,23 @@
 """The corpus reader for `spacy train`: any labelled file that `kernel-wsd train` reads."""
 
+import logging
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.training import Example
 
+from ..contexts.labelled import Instance, LabelledText
 from ..corpora.docs import to_docs
 from ..corpora.formats import read_labelled
 from ..errors import ConfigError
+from ..files.pieces import tokenise
+from ..files.reading import refuse
 from ..pipeline.loading import load_upstream
+from .sources import own_analyser
+
+log = logging.getLogger(__name__)
 
 
 def make_corpus(
@@ -24,7 +32,32 @@ def make_corpus(
         # `spacy train` reads a corpus several times, and tagging it is slow.
         if not docs:
             upstream = load_upstream(pipeline or f"blank:{nlp.lang}")
-            docs.extend(list(to_docs(read_labelled(path, key), upstream)))
-        return (Example(nlp.make_doc(doc.text), doc) for doc in docs)
+            texts = read_labelled(path, key, own_analyser(nlp.lang or "xx", None).bases)
+            docs.extend(list(to_docs(distinct(texts), upstream)))
+        return (Example(tokenise(nlp.tokenizer, doc.text), doc) for doc in docs)
 
     return read
+
+
+def distinct(texts: list[LabelledText]) -> list[LabelledText]:
+    """Without repeated rows, which would flatter the report, and count twice towards privacy."""
+    firsts: dict[tuple, Instance] = {}
+    kept, conflicts, blank = [], [], 0
+    for text in texts:
+        fresh = []
+        for each in text.instances:
+            blank += not each.senses
+            first = firsts.setdefault((text.text, each.parts), each) if each.senses else each
+            if first is each:
+                fresh.append(each)
+            elif first.senses != each.senses and not each.item:
+                conflicts.append(
+                    f"{each.place}: the label {each.senses[0]!r} conflicts with "
+                    f"{first.senses[0]!r} for the same word and text at {first.place}. Keep one."
+                )
+        if fresh or not text.instances:
+            kept.append(replace(text, instances=tuple(fresh)))
+    refuse(conflicts)
+    if blank and firsts:
+        log.warning("Examples with no sense count only as unlabeled text: %d of them.", blank)
+    return kept

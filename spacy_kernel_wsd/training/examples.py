@@ -35,6 +35,8 @@ class Examples:
     analyser: Analyser
     kernels: Mapping[str, Kernel] = field(default_factory=dict)
     resources: Resources = field(default_factory=dict)
+    private: bool = False
+    """Whether names are hidden in the texts, and must be in any others."""
     memo: dict[Any, Any] = field(default_factory=dict)
     """For work that does not depend on the labels, which all folds share."""
 

@@ -10,14 +10,14 @@ from ..arrays import expand
 from ..contexts.analyser import Analyser
 from ..contexts.features import FeatureTable, Vectors, mix
 from ..contexts.finder import COMMON, MIXED, NAME, Finder
-from ..contexts.lexicon import Lexicon, Readings
+from ..contexts.language import PREPOSITION
+from ..contexts.lexicon import Lexicon
 from ..contexts.targets import Contexts
+from ..contexts.tokens import Readings
 from ..inventory.table import Inventory
-from ..languages.english.tags import penn_mask
 from .examples import Examples
 from .matrices import chunks_of, compact, stack
 
-_PREPOSITION = penn_mask("IN")
 _C = 0.2
 _SMALLEST_WEIGHT = 0.04
 
@@ -68,7 +68,9 @@ def _judgeable(
     competes = np.isin(readings.first, gold.first)
     # SemCor seldom marks a split verb, so its silence counts only against a preposition.
     silent = np.isin(readings.first, gold.first[examples.natural]) & ~meant
-    doubtful = silent & (readings.particle >= 0) & ~_PREPOSITION[tokens.penn[readings.particle]]
+    doubtful = (
+        silent & (readings.particle >= 0) & (tokens.roles[readings.particle] & PREPOSITION == 0)
+    )
     multiwords = np.where(readings.particle >= 0, competes & ~doubtful, in_complete | competes)
     return np.where(readings.is_multiword, multiwords, in_complete & ~claimed[readings.first])
 

@@ -14,12 +14,13 @@ from ..contexts.finder import Finder
 from ..contexts.given import locate
 from ..contexts.tokens import Tokens
 from ..corpora.docs import instances_of, is_complete
-from ..dictionaries.wordnet import read_wordnet
+from ..dictionaries.wordnet import read_morphology, read_wordnet
 from ..errors import DataError
 from ..kernels.base import Kernel, check_setting
-from ..languages.english.morphology import Morphology
-from ..model import storage
+from ..languages.choice import bare_language
+from ..languages.english.language import English
 from ..model.model import Model
+from ..model.saving.schema import kernel_name
 from .calibration import HeldOut, calibrate
 from .examples import Examples, Learner, check_kernel_names, gather_examples
 from .finder import learn_finder
@@ -41,6 +42,8 @@ class Recipe:
     """How many of the folds are held out in turn, to weigh the components and calibrate."""
     discounts: dict[str, float] = field(default_factory=dict)
     """Factors on the weights of components that held-out examples flatter."""
+    keep_names: bool = False
+    """Whether a user's own senses may be learned from names and long numbers too."""
 
     def __post_init__(self) -> None:
         check_setting(self.folds >= 2, "folds is at least 2", self.folds)
@@ -49,7 +52,7 @@ class Recipe:
         check_setting(known, "discounts has the names of learners", self.discounts)
         for kernel in self.kernels.values():
             # Fail now rather than after training.
-            storage.kernel_name(kernel)
+            kernel_name(kernel)
         for learner in self.learners.values():
             check_kernel_names(learner, self.kernels)
 
@@ -92,16 +95,21 @@ def equip(
 ) -> Examples:
     """The examples with a recipe's resources made, and those of its kernels that can work."""
     tokens = examples.contexts.tokens
-    corpus = Corpus(tokens, examples.inventory, examples.analyser, unlabeled)
+    corpus = Corpus(tokens, examples.inventory, examples.analyser, unlabeled, examples.private)
     resources = {name: make(corpus) for name, make in recipe.resources.items()}
     return replace(examples, kernels=_workable(recipe.kernels, tokens), resources=resources)
 
 
-def wordnet_material(path: Path, docs: Sequence[Doc], illustrations: Sequence[Doc]) -> Material:
-    """Compile WordNet, and learn a tagger and a finder from the documents."""
-    inventory, everything = read_wordnet(path), [*docs, *illustrations]
-    analyser = Analyser("en", Morphology.from_wordnet(path))
-    analyser = replace(analyser, tagger=learn_tagger(analyser.read(everything)))
+def wordnet_material(
+    path: Path, lang: str, docs: Sequence[Doc], illustrations: Sequence[Doc]
+) -> Material:
+    """Compile a wordnet, and learn a finder from the documents, and for English a tagger."""
+    inventory, everything = read_wordnet(path, lang), [*docs, *illustrations]
+    language = bare_language(lang)
+    if isinstance(language, English):
+        language = replace(language, morphology=read_morphology(path))
+        language = replace(language, tagger=learn_tagger(Analyser(language).read(everything)))
+    analyser = Analyser(language)
     tokens, instances = analyser.read(everything), [instances_of(doc) for doc in everything]
     examples = _some(gather_examples(tokens, instances, inventory, analyser, len(docs)))
     complete = [is_complete(doc) for doc in everything]

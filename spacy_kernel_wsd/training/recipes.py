@@ -1,6 +1,8 @@
 """Recipes from the `[initialize.components.kernel_wsd]` block of a config."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import spacy
 
@@ -9,24 +11,44 @@ from .fit import Recipe
 
 _PACKAGED = Path(__file__).parent.parent / "configs"
 _BLOCK = "initialize.components.kernel_wsd"
-_SOURCES = {"inventory", "illustrations", "senses", "unlabeled", "base"}
+_SOURCES = {"inventory", "illustrations", "senses", "unlabeled", "base", "notice"}
 
 
 def default_recipe(lang: str) -> Recipe:
-    return load_recipe(_PACKAGED / ("own_en.cfg" if lang == "en" else "own.cfg"))
+    own = _PACKAGED / f"own_{lang}.cfg"
+    return load_recipe(own if own.exists() else _PACKAGED / "own.cfg")
 
 
-def recipe_in(config: dict, component: str) -> Recipe:
-    block = config["initialize"]["components"][component]
-    settings = {name: value for name, value in block.items() if name not in _SOURCES}
-    return Recipe(**{"kernels": {}} | spacy.registry.resolve({"recipe": settings})["recipe"])
+def recipe_from(settings: dict[str, Any], nlp: spacy.Language, component: str) -> Recipe:
+    """From the arguments of `initialize`. With no learners, the rest change the default recipe."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    block = nlp.config.interpolate()["initialize"]["components"].get(component, {})
+    for section in given.keys() & {"kernels", "learners", "resources"}:
+        # spaCy's validation flattens what it has built to dicts, so those are built again.
+        written = block.get(section) or {}
+        given[section] = {
+            name: _resolve(each if _is_call(each) else written.get(name, each))
+            if isinstance(each, dict)
+            else each
+            for name, each in given[section].items()
+        }
+    if "learners" in given:
+        return Recipe(given.pop("kernels", {}), **given)
+    recipe = default_recipe(nlp.lang or "xx")
+    if "kernels" in given:
+        experts: Any = recipe.learners["experts"]
+        given["learners"] = {"experts": replace(experts, kernels=None)}
+    return replace(recipe, **given)
 
 
 def load_recipe(path: Path | str) -> Recipe:
     """A config's kernels, learners, resources and folds. The files that it names are ignored."""
     try:
         text = Path(path).read_text(encoding="utf-8-sig")
-        return recipe_in(spacy.util.load_config_from_str(text, interpolate=True), "kernel_wsd")
+        config = spacy.util.load_config_from_str(text, interpolate=True)
+        block = spacy.util.dot_to_object(config, _BLOCK)
+        settings = {name: value for name, value in block.items() if name not in _SOURCES}
+        return Recipe(**{"kernels": {}} | _resolve(settings))
     except WsdError as error:
         raise ConfigError(f"{path}: {error}") from None
     except Exception as error:  # spaCy raises many kinds for a bad config.
@@ -34,3 +56,11 @@ def load_recipe(path: Path | str) -> Recipe:
             f"{path}: cannot read a recipe from [{_BLOCK}]. It needs `learners`, and may have "
             f"`kernels`, `resources`, `folds` and `rounds`. {type(error).__name__}: {error}"
         ) from None
+
+
+def _is_call(block: dict) -> bool:
+    return any(key.startswith("@") for key in block)
+
+
+def _resolve(block: dict) -> Any:
+    return spacy.registry.resolve({"block": block})["block"]

@@ -1,9 +1,10 @@
-"""Fit a model from Docs and the settings under `[initialize.components.kernel_wsd]`."""
+"""The one way in to training: labelled Docs, a recipe, and what else the model is made from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -11,17 +12,21 @@ from spacy.tokens import Doc, DocBin
 from ..contexts.analyser import Analyser
 from ..corpora.senseval.lexical_sample import read_lexical_sample
 from ..dictionaries.senses_table import read_senses
+from ..dictionaries.senseval import Definition
 from ..errors import ConfigError, DataError
 from ..files.markup import opening_tags
 from ..files.pieces import pieces
+from ..files.reading import read_text
 from ..files.streams import Layout, read_documents
-from ..model import storage
-from ..model.catalogue import BUILT_IN, built_in_folder
+from ..languages.choice import bare_language
+from ..model.batch import in_use
+from ..model.catalogue import is_ready
+from ..model.corrections import Corrections
 from ..model.model import Model
 from ..model.opening import open_model
-from .fit import Recipe, Trained, borrowed_material, train, wordnet_material
-from .own.layers import train_own
-from .recipes import default_recipe
+from ..parts import Part
+from .fit import Recipe, borrowed_material, train, wordnet_material
+from .own.layers import Lesson, train_own
 
 _STEM = 5
 
@@ -31,45 +36,67 @@ class Sources:
     """What a model is made from, besides the labelled Docs."""
 
     inventory: str | None = None
-    """A WordNet folder or zip, a built-in model whose inventory to use, or None for own labels."""
+    """A WordNet folder or zip, a ready model whose inventory to use, or None for own labels."""
     illustrations: str | None = None
     """A DocBin of a dictionary's example sentences."""
-    senses: str | None = None
-    unlabeled: str | None = None
-    base: str | None = None
+    senses: str | Sequence[Definition] | None = None
+    unlabeled: str | Path | None = None
+    base: str | Model | None = None
+    notice: str | None = None
+    """A file of credits and licence terms, for the parts that are learned."""
 
 
-def fit(docs: Sequence[Doc], nlp: Language, recipe: Recipe | None, sources: Sources) -> Trained:
-    lang = nlp.lang or "xx"
-    recipe = recipe or default_recipe(lang)
+def fit(
+    docs: Sequence[Doc], nlp: Language, recipe: Recipe, sources: Sources
+) -> tuple[Model, list[Lesson]]:
+    lang, senses = nlp.lang or "xx", sources.senses or []
     unlabeled = partial(unlabeled_docs, sources.unlabeled, nlp)
+    notice = read_text(Path(sources.notice)) if sources.notice else ""
     if sources.inventory is None:
-        definitions = read_senses(Path(sources.senses)) if sources.senses else []
-        base = open_model(sources.base) if sources.base else None
-        analyser = own_analyser(lang, base)
-        model, lessons = train_own(docs, definitions, analyser, base, recipe, unlabeled)
-        return Trained(model, lessons[0].held_out)
+        definitions = read_senses(Path(senses)) if isinstance(senses, str) else senses
+        base = open_model(sources.base) if isinstance(sources.base, str) else sources.base
+        model, lessons = train_own(
+            docs, definitions, own_analyser(lang, base), base, recipe, unlabeled
+        )
+        return _finished(model, notice), lessons
     if sources.senses or sources.base:
         raise ConfigError("`senses` and `base` are for your own labels. Set inventory = null.")
     illustrations = []
     if sources.illustrations:
         illustrations = list(DocBin().from_disk(sources.illustrations).get_docs(nlp.vocab))
-    if sources.inventory in BUILT_IN:
+    if is_ready(sources.inventory):
         material = borrowed_material(open_model(sources.inventory), docs, illustrations)
     else:
-        material = wordnet_material(Path(sources.inventory), docs, illustrations)
-    return train(material, recipe, unlabeled)
-
-
-def analyser_for(lang: str) -> Analyser:
-    """English has the shipped tagger and morphology; other languages have only their pipeline."""
-    return storage.load(built_in_folder("en"), "analyser") if lang == "en" else Analyser(lang)
+        material = wordnet_material(Path(sources.inventory), lang, docs, illustrations)
+    model, held_out = train(material, recipe, unlabeled)
+    return _finished(model, notice or model.inventory.notice), [Lesson(material.examples, held_out)]
 
 
 def own_analyser(lang: str, base: Model | None) -> Analyser:
-    if base:
-        return base.analyser
-    return analyser_for(lang) if lang == "en" else Analyser(lang, stem=_STEM)
+    """A language with a ready model has that one's tagger and morphology; others have no more than
+    their pipeline."""
+    base = base or (open_model(lang) if is_ready(lang) else None)
+    return base.analyser if base else Analyser(bare_language(lang, _STEM))
+
+
+def _finished(model: Model, notice: str) -> Model:
+    """With only the kernels and resources that it uses, and a notice on each part."""
+
+    def finish(part: Any) -> Any:
+        if isinstance(part, Corrections):
+            part = replace(part, **in_use([part.experts], part.kernels, part.resources))
+        is_bare = notice and isinstance(part, Part) and not part.notice
+        return replace(part, notice=notice) if is_bare else part
+
+    used = in_use(model.components.values(), model.kernels, model.resources)
+    return replace(
+        model,
+        **{name: finish(getattr(model, name)) for name in ("analyser", "inventory", "finder")},
+        kernels=used["kernels"],
+        resources={name: finish(each) for name, each in used["resources"].items()},
+        components={name: finish(each) for name, each in model.components.items()},
+        base=model.base and _finished(model.base, ""),
+    )
 
 
 def unlabeled_docs(path: Path | str | None, nlp: Language) -> Iterator[Doc]:

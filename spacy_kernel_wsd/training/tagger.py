@@ -19,16 +19,16 @@ _MAX_FEATURES = 100_000
 
 
 def learn_tagger(tokens: Tokens) -> Tagger:
-    tagged = (tokens.penn >= 0).nonzero()[0]
+    tagged = (tokens.codes >= 0).nonzero()[0]
     if not len(tagged):
         raise DataError(
             "The corpus has no English tags. Convert it with: spacy project run convert"
         )
-    usual_tags = _commonest(tokens.forms[tagged], tokens.penn[tagged].astype(np.int16))
+    usual_tags = _commonest(tokens.forms[tagged], tokens.codes[tagged].astype(np.int16))
     keys, matrix = compact(
         stack([tag_features(tokens, chunk, usual_tags) for chunk in chunks_of(tagged)]), _MIN_COUNT
     )
-    epochs = averaged_perceptron(matrix, tokens.penn[tagged, None] == np.arange(len(PENN)))
+    epochs = averaged_perceptron(matrix, tokens.codes[tagged, None] == np.arange(len(PENN)))
     weights = next(islice(epochs, _EPOCHS - 1, None))
     strongest = np.sort(np.argsort(-np.abs(weights).max(axis=1), kind="stable")[:_MAX_FEATURES])
     table = FeatureTable(keys[strongest], Vectors.of(weights[strongest], 15))

@@ -20,6 +20,7 @@ from spacy.vocab import Vocab
 from spacy_kernel_wsd.cli.main import STOP_SIGNALS, main
 from spacy_kernel_wsd.cli.tagging import batches, cluster, formats, workers
 from spacy_kernel_wsd.files.pieces import pieces
+from spacy_kernel_wsd.inventory.sense import Sense
 from spacy_kernel_wsd.pipeline.attributes import Expression
 from spacy_kernel_wsd.pipeline.display import render
 from spacy_kernel_wsd.pipeline.loading import load_pipeline
@@ -90,7 +91,7 @@ def test_jsonl_has_the_component_s_senses_at_offsets_into_the_file(tag, nlp):
 
 
 def test_a_split_verb_is_one_entry(monkeypatch):
-    verb = Expression(((0, 4), (8, 12)), "s", 1.0, "turn_down", "VERB", None, [])
+    verb = Expression(((0, 4), (8, 12)), "s", 1.0, Sense("s", "turn_down", "VERB", None), [])
     monkeypatch.setattr(formats, "expressions", lambda doc: [verb])
     piece = batches.Piece("a", 100, "Turn it down")
     entry = json.loads(formats.Jsonl().fragment(None, piece, None))

@@ -1,8 +1,11 @@
 import shutil
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from spacy_kernel_wsd.contexts.labelled import Instance
+from spacy_kernel_wsd.dictionaries.wordnet import split_gloss
 from spacy_kernel_wsd.errors import DataError
 from spacy_kernel_wsd.model.opening import open_model
 
@@ -29,6 +32,44 @@ def test_is_a(inventory):
         dog.is_a("animal")
 
 
+@pytest.mark.parametrize(
+    "id",
+    "00015388n wn:00015388n 00015388-n n00015388 eng-30-00015388-n 100015388 i35563".split(),
+)
+def test_any_spelling_of_an_id(inventory, id):
+    assert inventory["dog%1:05:00::"].is_a(id) and not inventory["oak%1:20:00::"].is_a(id)
+    assert inventory.synset(id)[0].key == "animal%1:03:00::"
+
+
+@pytest.mark.parametrize(
+    "id", ["00015388", "00015389-n", "animal.n.01", "i999999", "oewn-00015388-n"]
+)
+def test_an_unknown_id_is_an_error(inventory, id):
+    with pytest.raises(DataError):
+        inventory["dog%1:05:00::"].is_a(id)
+
+
+def test_a_satellite_under_an_adjectives_type(inventory):
+    sense = inventory["huge%5:00:01:large:00"]
+    assert sense.is_a(sense.synset_id[:-1] + "a") and inventory["huge%3:00:01:large:00"] == sense
+    assert Instance("", (), ("huge%3:00:01:large(a):00", "Mine")).senses == (sense.key, "Mine")
+
+
+@pytest.mark.parametrize(
+    ("gloss", "definition", "examples"),
+    [
+        ('wet; "a wet day"- A. Writer; "wet paint"', "wet", ["a wet day", "wet paint"]),
+        ('a bribe as in "oil and grease"; "pay up"', 'a bribe as in "oil and grease"', ["pay up"]),
+        ('a share (as "a cut"); "my cut"', 'a share (as "a cut")', ["my cut"]),
+        ('to fall, e.g. "leaves fall"', "to fall", ["leaves fall"]),
+        ('to fall; the leaves fall"', "to fall", []),
+        ('shy; "a shy cat"; (`coy\' is archaic)', "shy (`coy' is archaic)", ["a shy cat"]),
+    ],
+)
+def test_a_definition_is_whole_and_alone(gloss, definition, examples):
+    assert split_gloss(gloss) == (definition, examples)
+
+
 def test_senses_of_a_word(inventory):
     nouns = inventory.senses("bank", "NOUN")
     assert len(nouns) == 10 and nouns[0].key == "bank%1:17:01::"
@@ -51,8 +92,18 @@ def test_every_key_agrees_with_nltk(inventory, data, tmp_path, monkeypatch):
         sense = inventory[key]
         assert sense.synset_id[:8] == offset
         assert inventory.senses(sense.lemma, sense.pos)[int(number) - 1].key == key
-    for key in inventory.keys.items[::10]:
-        sense, synset = inventory[key], inventory[key].to_nltk()
-        assert (sense.definition, sense.supersense) == (synset.definition(), synset.lexname())
+    senses = [inventory[key] for key in inventory.keys.items[::10]]
+    with ThreadPoolExecutor(4) as pool:
+        synsets = list(pool.map(lambda sense: sense.to_nltk(), senses))
+    for sense, synset in zip(senses, synsets, strict=True):
+        # NLTK keeps the authors of the examples that it removes.
+        assert sense.definition.split()[0] in synset.definition()
+        assert sense.supersense == synset.lexname()
         above = synset.hypernyms() + synset.instance_hypernyms()
         assert {each.to_nltk() for each in sense.hypernyms} == set(above)
+
+
+@pytest.mark.external
+def test_every_ili_agrees_with_the_index(inventory, data):
+    index = dict(line.split()[::-1] for line in (data / "cili/ili-map-pwn30.tab").open())
+    assert [index[id] for id in inventory.synset_ids] == [f"i{ili}" for ili in inventory.ilis]

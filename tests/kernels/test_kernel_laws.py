@@ -14,7 +14,6 @@ from spacy.tokens import Doc
 from spacy_kernel_wsd import registry
 from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.contexts.features import Sparse
-from spacy_kernel_wsd.contexts.spellings import term_hash
 from spacy_kernel_wsd.contexts.targets import Contexts
 from spacy_kernel_wsd.errors import ConfigError
 from spacy_kernel_wsd.kernels.bags import BagOfWords, Domain, Topic
@@ -27,11 +26,12 @@ from spacy_kernel_wsd.kernels.sequences import (
     Subsequences,
     SynonymSubsequences,
 )
+from spacy_kernel_wsd.languages.choice import bare_language
 from spacy_kernel_wsd.resources.domain_model import DomainModel
 from spacy_kernel_wsd.resources.encoder import Encoder
 from spacy_kernel_wsd.resources.synonyms import Synonyms
 
-VOCAB, ANALYSER = spacy.blank("en").vocab, Analyser("en")
+VOCAB, ANALYSER = spacy.blank("en").vocab, Analyser(bare_language("en"))
 # Table 1 of Giuliano et al. (2009): medicine and computing.
 TABLE = {"hiv": [1, 0], "aids": [1, 0], "virus": [0.5, 0.5], "laptop": [0, 1]}
 SYNSETS = {"hiv": {"a"}, "aids": {"a", "b"}, "virus": {"a", "b", "c"}}
@@ -47,8 +47,10 @@ class SpellingEncoder(Encoder):
 
 
 RESOURCES = {
-    "domain": DomainModel.from_table(TABLE, "en"),
-    "synonyms": Synonyms.build([(w, s) for w, synsets in SYNSETS.items() for s in synsets], "en"),
+    "domain": DomainModel.from_table(TABLE, bare_language("en")),
+    "synonyms": Synonyms.build(
+        [(w, s) for w, synsets in SYNSETS.items() for s in synsets], bare_language("en")
+    ),
     "encoder": SpellingEncoder(*np.zeros((2, 1), np.uint8), *np.ones((2, 8))),
 }
 KERNELS = [
@@ -170,15 +172,17 @@ def test_sequence_kernels_equal_their_definition(kind, match, pair, length, deca
 
 
 def test_an_unknown_word_matches_itself_and_hardly_any_other():
-    resources = {"domain": DomainModel.from_table({"known": [1] * 50}, "en")}
-    terms = np.array([term_hash(f"word{number}", "en") for number in range(200)], np.uint64)
+    resources = {"domain": DomainModel.from_table({"known": [1] * 50}, bare_language("en"))}
+    terms = np.array(
+        [bare_language("en").term(f"word{number}") for number in range(200)], np.uint64
+    )
     similarity = ProximitySubsequences().similarity(terms, resources)
     close(similarity.diagonal(), 1)
     assert similarity[np.triu_indices(200, 1)].std() < 1.1 / np.sqrt(50)
 
 
 def test_stop_words_do_not_match_each_other():
-    terms = np.array([term_hash(word, "en") for word in ("of", "by")], np.uint64)
+    terms = np.array([bare_language("en").term(word) for word in ("of", "by")], np.uint64)
     resources = {"domain": DomainModel.build(terms, np.zeros(2), np.ones((2, 200)))}
     np.testing.assert_allclose(
         ProximitySubsequences().similarity(terms, resources), np.eye(2), atol=0.25
@@ -194,7 +198,7 @@ def test_domains_relate_texts_that_share_no_word():
 
 
 def test_bags_weigh_terms_by_frequency_and_idf():
-    terms = np.array([term_hash(word, "en") for word in ("hiv", "laptop")], np.uint64)
+    terms = np.array([bare_language("en").term(word) for word in ("hiv", "laptop")], np.uint64)
     resources = {"domain": DomainModel.build(terms, np.array([2.0, 3.0]), np.eye(2))}
     contexts = contexts_of([("hiv hiv of laptop".split(), 2), ("of hiv laptop".split(), 0)])
     for kernel in (BagOfWords(idf="domain"), Domain()):

@@ -82,7 +82,7 @@ def test_overwrite(nlp):
     doc[0]._.sense = doc[2]._.sense = "mine"
     kept = tagged(pipeline(overwrite=False)(doc))
     assert kept == tagged(nlp(TEXT)) | {"The": "mine", "judge": "mine"}
-    assert tagged(pipeline(lemmas=["old"])(doc)).keys() == {"old"}
+    assert tagged(pipeline(lemmas=["old"])(doc)).keys() == {"The", "old"}
 
 
 def test_candidates(nlp):

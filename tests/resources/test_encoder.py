@@ -18,23 +18,24 @@ from spacy_kernel_wsd.contexts.targets import Contexts
 from spacy_kernel_wsd.errors import ConfigError, ModelError
 from spacy_kernel_wsd.inventory.table import Entry, Inventory, Synset
 from spacy_kernel_wsd.kernels.contextual import Contextual
-from spacy_kernel_wsd.model import storage
+from spacy_kernel_wsd.languages.choice import bare_language
+from spacy_kernel_wsd.model.saving import storage
 from spacy_kernel_wsd.resources.encoder import Encoder
 from spacy_kernel_wsd.resources.encoder_windows import WINDOW, Windows
-from spacy_kernel_wsd.resources.saved_glosses import SavedGlosses
 from spacy_kernel_wsd.training.resources.domains import Corpus
 from spacy_kernel_wsd.training.resources.encoders import PretrainedEncoder
+from spacy_kernel_wsd.training.resources.saved_glosses import SavedGlosses
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 WORDS = "the a bank river money fish loan of by we sat at it ' s ##s . , : [ ] sep".split()
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
-ANALYSER = Analyser("en")
+ANALYSER = Analyser(bare_language("en"))
 INVENTORY = Inventory.build(
-    "banks",
     [Entry("bank", "NOUN", "shore", 0), Entry("bank", "NOUN", "lender", 1)],
     [Synset("by a river", synonyms=["bank"]), Synset("money, a loan", synonyms=["bank"])],
+    "en",
 )
 TEXT = "We sat by the banks of the river. It's a loan of money at the bank."
 
@@ -150,7 +151,7 @@ def test_running_imports_no_training_library(encoder, tmp_path):
 import sys
 sys.modules.update(torch=None, transformers=None, onnx=None, sklearn=None)
 import numpy, pathlib
-from spacy_kernel_wsd.model import storage
+from spacy_kernel_wsd.model.saving import storage
 print(storage.load(pathlib.Path(sys.argv[1])).run(numpy.array([2, 7, 3])).shape)
 """
     output = subprocess.check_output([sys.executable, "-c", code, tmp_path / "encoder"], text=True)

@@ -110,7 +110,7 @@ def test_a_bad_written_line_is_named(tmp_path, line):
 
 def test_oewn_additions(tmp_path):
     entries = [Entry("bank", "NOUN", LENDER, 0), Entry("bank", "NOUN", SHORE, 1)]
-    wordnet = Inventory.build("", entries, [Synset(id="01-n"), Synset(id="02-n")])
+    wordnet = Inventory.build(entries, [Synset(id="01-n"), Synset(id="02-n")], "en")
     xml = """<Lexicon><LexicalEntry><Lemma writtenForm="bank"/>
         <Sense id="oewn-bank__1.14.05.." synset="a"/><Sense id="oewn-bank__1.17.01.." synset="b"/>
         </LexicalEntry><LexicalEntry><Lemma writtenForm="Money Man"/><Form writtenForm="Money Men"/>

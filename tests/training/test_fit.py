@@ -1,68 +1,21 @@
 """The default model's config, run from end to end on a miniature WordNet and SemCor."""
 
-import io
 import json
-import shutil
-import zipfile
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pytest
 import spacy
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from miniature import BIRD, MACHINE, write_semcor, write_wordnet
+from miniature import BIRD, BLOCK, CONFIG, MACHINE, run_config
 from spacy.cli.evaluate import evaluate
 from spacy.cli.package import package
-from spacy.cli.train import train
 from spacy.tokens import DocBin
 
 from spacy_kernel_wsd import registry
 from spacy_kernel_wsd.cli.main import main
-from spacy_kernel_wsd.corpora.docs import instances_of, to_docs
-from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
-from spacy_kernel_wsd.corpora.semcor import read_semcor
-from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
-from spacy_kernel_wsd.errors import DataError, ModelError
+from spacy_kernel_wsd.corpora.docs import instances_of
+from spacy_kernel_wsd.errors import DataError
 from spacy_kernel_wsd.kernels.base import GramKernel
-from spacy_kernel_wsd.languages.english.morphology import Morphology
-from spacy_kernel_wsd.model import storage
-from spacy_kernel_wsd.model.opening import open_model
-
-CONFIG = Path(__file__).parents[2] / "configs/en.cfg"
-BLOCK = "initialize.components.kernel_wsd"
-TAGS = {"the": "DT", "tall": "JJ", "took": "VBD", "off": "RP", "from": "IN", "and": "CC", ".": "."}
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("miniature")
-    wordnet = write_wordnet(folder / "wordnet")
-    inventory = read_wordnet(wordnet)
-    corpora = {
-        "train": read_semcor(write_semcor(folder / "semcor"), inventory),
-        "examples": read_gloss_examples(inventory, Morphology.from_wordnet(wordnet).bases),
-    }
-    for name, texts in corpora.items():
-        docs = list(to_docs(texts, spacy.blank("en")))
-        for token in (token for doc in docs for token in doc):
-            token.tag_ = "NNP" if token.text == "Crane" else TAGS.get(token.lower_, "NN")
-            token.lemma_ = token.lower_.replace("took", "take")
-        DocBin(docs=docs).to_disk(folder / f"{name}.spacy")
-    return folder
-
-
-def run_config(folder, output, config=CONFIG, **overrides):
-    paths = {"train": "train.spacy", "dev": "train.spacy", "examples": "examples.spacy"}
-    paths = {f"paths.{key}": str(folder / name) for key, name in paths.items()}
-    train(config, output, overrides=paths | {"paths.wordnet": str(folder / "wordnet")} | overrides)
-    return output / "model-last"
-
-
-@pytest.fixture(scope="module")
-def trained(folder):
-    return run_config(folder, folder / "output")
 
 
 def test_readers(folder):
@@ -151,44 +104,3 @@ def test_training_needs_gold_senses(folder, tmp_path):
     overrides = {"paths.train": str(tmp_path / "bare.spacy"), f"{BLOCK}.illustrations": None}
     with pytest.raises(DataError, match="no WordNet sense keys"):
         run_config(folder, tmp_path / "output", **overrides, **{f"{BLOCK}.inventory": "en"})
-
-
-def test_a_newer_or_damaged_model(trained, tmp_path):
-    copy = shutil.copytree(trained / "kernel_wsd", tmp_path / "copy")
-    description = json.loads((copy / "model.json").read_text())
-    (copy / "model.json").write_text(json.dumps(description | {"version": storage.VERSION + 1}))
-    with pytest.raises(ModelError, match="upgrade spacy-kernel-wsd"):
-        open_model(str(copy))
-    (copy / "model.json").write_text(json.dumps(description))
-    (copy / "arrays.npz").unlink()
-    with pytest.raises(ModelError, match="damaged"):
-        open_model(str(copy))
-
-
-@pytest.fixture(scope="module")
-def saved(trained):
-    return storage.to_bytes(open_model(str(trained)))
-
-
-@settings(max_examples=150)
-@given(st.floats(0, 1), st.integers(0, 300), st.binary(max_size=4))
-def test_any_damage_gives_the_same_model_or_a_clear_error(saved, where, length, patch):
-    start = int(where * len(saved))
-    try:
-        model = storage.from_bytes(saved[:start] + patch + saved[start + length :])
-    except ModelError:
-        return
-    assert storage.to_bytes(model) == saved
-
-
-def test_a_swapped_or_pickled_array_is_refused(saved):
-    description, _, arrays = saved.partition(b"\n")
-    original = zipfile.ZipFile(io.BytesIO(arrays))
-    for replacement in (np.array([print], object), np.array([10**9])):
-        swapped = io.BytesIO()
-        with zipfile.ZipFile(swapped, "w") as archive:
-            for name in original.namelist():
-                with archive.open(name, "w") as member:
-                    np.save(member, replacement)
-        with pytest.raises(ModelError, match="damaged"):
-            storage.from_bytes(description + b"\n" + swapped.getvalue())

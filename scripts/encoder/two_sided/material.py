@@ -20,8 +20,7 @@ from spacy_kernel_wsd.contexts.labelled import Instance, LabelledText
 from spacy_kernel_wsd.corpora.formats import read_labelled
 from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
 from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
-from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
-from spacy_kernel_wsd.languages.english.morphology import Morphology
+from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
 
 # The engine weighs and calibrates its components on every twentieth training document.
 _CALIBRATION_EVERY = 20
@@ -48,7 +47,7 @@ def read_material(assets: Path, modern: Path | None) -> Material:
     """The public data and, if its folder is given, the project's own."""
     corpora, masc = assets / "nltk_data/corpora", assets / "masc/masc-noad.zip"
     wordnet = read_wordnet(corpora / "wordnet.zip")
-    morphology = Morphology.from_wordnet(corpora / "wordnet.zip")
+    morphology = read_morphology(corpora / "wordnet.zip")
     added = read_added_senses(assets, modern / "senses" if modern else None, wordnet)
     dictionary = Dictionary.of(wordnet, added)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Token
 
-from ...pipeline.attributes import Expression, expressions
+from ...pipeline.attributes import Expression, expressions, word_start
 from .batches import Piece
 
 _MISC_ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", " ": r"\s"})
@@ -25,7 +25,7 @@ def sentences(doc: Doc, piece: Piece) -> Iterator[str]:
         lines = []
         for token in words:
             if token.idx >= end:
-                end, expression = parts.get(token.idx, (0, None))
+                end, expression = parts.get(word_start(token), (0, None))
             lines.append(_line(token, numbers, expression, piece))
         if words:
             text = piece.text[sentence.start_char : sentence.end_char]
@@ -44,9 +44,9 @@ def _line(token: Token, numbers: dict[int, int], found: Expression | None, piece
     if found:
         misc = f"Sense={_escape(found.sense)}|SenseScore={found.score:.4f}|"
         if found.parts[0] == (start, end) and len(found.parts) == 1:
-            lemma, pos = lemma or found.lemma, pos or found.pos
+            lemma, pos = lemma or found.info.lemma, pos or found.info.pos or ""
         else:
-            misc += f"SenseLemma={_escape(found.lemma)}|"
+            misc += f"SenseLemma={_escape(found.info.lemma)}|"
     if piece.text[end : end + 1].strip():
         misc += "SpaceAfter=No|"
     misc += f"TokenRange={start + piece.offset}:{end + piece.offset}"

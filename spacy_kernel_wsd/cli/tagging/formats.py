@@ -19,6 +19,7 @@ from spacy.vocab import Vocab
 from ...files.cells import protect
 from ...files.streams import Document
 from ...files.tag_output import DOC_BIN_VERSION
+from ...inventory.sense import Sense
 from ...pipeline import display
 from ...pipeline.attributes import Expression, expressions
 from .batches import Piece
@@ -67,7 +68,7 @@ class Table(Format):
         words = " ... ".join([piece.text[start:end] for start, end in expression.parts])
         row = (
             f"{expression.parts[0][0] + piece.offset:>7}  {one_line(words):<18} "
-            f"{expression.sense:<28} {expression.score:5.2f}  {expression.definition or ''}"
+            f"{expression.sense:<28} {expression.score:5.2f}  {expression.info.definition or ''}"
         )
         return printable(row) + "\n"
 
@@ -75,7 +76,7 @@ class Table(Format):
 class Jsonl(Format):
     def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
         text, offset, entries = piece.text, piece.offset, []
-        for parts, sense, score, lemma, pos, definition, candidates in expressions(doc):
+        for parts, _, score, info, candidates in expressions(doc):
             start, end, more = parts[0][0], parts[-1][1], ""
             if len(parts) > 1:
                 more += f', "parts": {[[first + offset, last + offset] for first, last in parts]}'
@@ -84,7 +85,7 @@ class Jsonl(Format):
             entries.append(
                 f'{{"start": {start + offset}, "end": {end + offset}, '
                 f'"text": {_quote(text[start:end])}, '
-                f'{_json_fields(lemma, pos, sense, definition)}, "score": {score:.6f}{more}}}'
+                f'{_json_fields(info)}, "score": {score:.6f}{more}}}'
             )
         return ", ".join(entries)
 
@@ -100,9 +101,10 @@ class Csv(Format):
 
     def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
         text, offset, name, rows = piece.text, piece.offset, _cells(str(piece.id)), []
-        for parts, sense, score, lemma, pos, definition, _ in expressions(doc):
+        for parts, sense, score, info, _ in expressions(doc):
             start, end = parts[0][0], parts[-1][1]
-            word, meaning = _cells(text[start:end], lemma, pos, sense), _cells(definition or "")
+            word = _cells(text[start:end], info.lemma, info.pos or "", sense)
+            meaning = _cells(info.definition or "")
             rows.append(f"{name},{start + offset},{end + offset},{word},{score:.4f},{meaning}\r\n")
         return "".join(rows)
 
@@ -124,7 +126,7 @@ class Html(Format):
     start, end = display.PAGE_START, display.PAGE_END
 
     def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
-        return display.marked(doc, wsd)
+        return display.marked(doc)
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
         yield display.section_start(str(document.id))
@@ -173,10 +175,10 @@ def printable(line: str) -> str:
 
 
 @lru_cache(maxsize=_SENSES_REMEMBERED)
-def _json_fields(lemma: str, pos: str, sense: str, definition: str | None) -> str:
+def _json_fields(sense: Sense) -> str:
     return (
-        f'"lemma": {_quote(lemma)}, "pos": {_quote(pos)}, "sense": {_quote(sense)}, '
-        f'"definition": {_json(definition)}'
+        f'"lemma": {_quote(sense.lemma)}, "pos": {_quote(sense.pos or "")}, '
+        f'"sense": {_quote(sense.key)}, "definition": {_json(sense.definition)}'
     )
 
 

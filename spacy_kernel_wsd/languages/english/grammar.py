@@ -3,11 +3,12 @@
 import numpy as np
 from spacy.strings import get_string_id
 
-from ...contexts.lexicon import MAX_GAP, Readings
+from ...contexts.lexicon import MAX_GAP
 from ...contexts.places import compile_places, positions_at
 from ...contexts.spellings import HYPHEN, LOWER, NUMBER
-from ...contexts.tokens import Tokens
-from .tags import penn_mask
+from ...contexts.tokens import Readings, Tokens
+from ...inventory.pos import ANY
+from .tags import PENN_NAMES, penn_mask
 
 _FUNCTION_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
 _AUXILIARY, _PASSIVE_AUXILIARY = get_string_id("aux"), get_string_id("auxpass")
@@ -15,12 +16,14 @@ _IN_OBJECT = penn_mask("CD DT HYPH JJ JJR JJS NN NNP NNPS NNS PDT POS PRP PRP$ V
 _PARTICLE, _PREPOSITION = penn_mask("RP"), penn_mask("IN")
 _BESIDE = compile_places("-1", "+1")
 _LONGEST_AFFIX = 2
+_AUXILIARIES = """am are be been being is was were 'm 're 's had has have having 'd 've did do
+does""".split()
 
 
 def is_grammatical(tokens: Tokens, positions: np.ndarray) -> np.ndarray:
     """Whether each token is a function word, an auxiliary, or a short affix on a hyphen."""
     deps = tokens.deps[positions]
-    found = _FUNCTION_WORDS[tokens.penn[positions]]
+    found = _FUNCTION_WORDS[tokens.codes[positions]]
     found |= (deps == _AUXILIARY) | (deps == _PASSIVE_AUXILIARY)
     if HYPHEN not in tokens.shapes_present:
         return found
@@ -35,6 +38,15 @@ def encloses_object(tokens: Tokens, split: Readings) -> np.ndarray:
     """Whether only a noun phrase parts each verb from its particle, which has no object itself."""
     gap = np.minimum(split.first[:, None] + np.arange(1, MAX_GAP + 1), split.particle[:, None] - 1)
     after = positions_at(tokens, split.particle, split.particle, _BESIDE)[:, 1]
-    tags, ends_clause = tokens.penn[split.particle], (after < 0) | (tokens.shapes[after] > NUMBER)
+    tags, ends_clause = tokens.codes[split.particle], (after < 0) | (tokens.shapes[after] > NUMBER)
     is_particle = _PARTICLE[tags] | _PREPOSITION[tags] & ends_clause
-    return is_particle & _IN_OBJECT[tokens.penn[gap]].all(axis=1)
+    return is_particle & _IN_OBJECT[tokens.codes[gap]].all(axis=1)
+
+
+def kind_of_word(tokens: Tokens, position: int) -> str:
+    tag = [*PENN_NAMES, ""][tokens.codes[position]]
+    if tag and tokens.classes[position] == ANY and tag not in ("CD", "FW", "UH", "XX"):
+        return f"a function word here (tag {tag})"
+    if tag.startswith("VB") and tokens.spellings[position].lower() in _AUXILIARIES:
+        return "an auxiliary verb here"
+    return "a name here" if tag.startswith("NNP") else ""

@@ -1,13 +1,12 @@
 """English inflection, undone with WordNet's exception lists and suffix rules."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from ...arrays import Strings, require
-from ...dictionaries.wordnet import read_exceptions, read_word_counts
 from ...inventory.pos import ADV, PARTS_OF_SPEECH
 
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"))
@@ -32,8 +31,10 @@ class Morphology:
         require(len(self.irregular) == len(_SUFFIXES), "exceptions for each part of speech")
 
     @classmethod
-    def from_wordnet(cls, path: Path) -> "Morphology":
-        counts, exceptions = read_word_counts(path), read_exceptions(path)
+    def build(
+        cls, counts: Mapping[tuple[str, str], int], exceptions: Mapping[str, dict[str, list[str]]]
+    ) -> "Morphology":
+        """From each lemma and part of speech's frequency, and the bases of irregular forms."""
         open_classes = PARTS_OF_SPEECH[: ADV + 1]
         lemmas = sorted({lemma for lemma, _ in counts if "_" not in lemma})
         table = [[counts.get((lemma, pos), -1) for pos in open_classes] for lemma in lemmas]

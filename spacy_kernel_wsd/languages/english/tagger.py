@@ -7,8 +7,10 @@ import numpy as np
 from ...arrays import are_below, find, require
 from ...contexts.features import FeatureTable, Sparse, compile_templates, mix
 from ...contexts.places import positions_at, window_places
+from ...contexts.spellings import LOWER, STOP, TITLE, UPPER
 from ...contexts.tokens import Tokens
-from .tags import PENN, PENN_CLASSES, penn_mask
+from ...inventory.pos import ANY
+from .tags import NAME_TAGS, PENN, PENN_CLASSES, penn_codes, penn_mask
 
 _REACH = 3
 _LAYERS = ("form", "suffix", "ending", "classes", "shape", "usual")
@@ -21,6 +23,9 @@ _, _TEMPLATES = compile_templates(
     [f"{layer}{offset}" for offset in range(-_REACH, _REACH + 1) for layer in _LAYERS],
 )
 _INFLECTED = penn_mask("NNS VBD VBG VBN VBZ JJR JJS")
+_PLAIN_TAGS = penn_codes("NN VB JJ RB")
+_NAME_CODE = penn_codes("NNP")[0]
+_HEADLINE_CAPITALS = 3
 _CHUNK = 8192
 
 
@@ -52,6 +57,23 @@ class Tagger:
         require(self.weights.vectors.width == len(PENN), "a weight for each tag")
         require(are_below(self.usual_tags.values, len(PENN)), "known tags")
 
+    def complete(self, tokens: Tokens, has_lemma: np.ndarray) -> None:
+        """Fill in missing tags and lemmas, and redo those that capitals have misled."""
+        shouted = _shouted(tokens, self.usual_tags)
+        tokens.shapes[shouted] = LOWER
+        tokens.classes[shouted] = ANY
+        untagged = (shouted | (tokens.codes < 0)).nonzero()[0]
+        if len(untagged):
+            codes, given = self.tag(tokens, untagged), tokens.classes[untagged]
+            # A pipeline that gives only coarse tags still has the last word on them.
+            overruled = (given != ANY) & (given != PENN_CLASSES[codes])
+            codes[overruled] = _PLAIN_TAGS[given[overruled]]
+            tokens.codes[untagged], tokens.tags[untagged] = codes, PENN[codes]
+            tokens.classes[untagged] = PENN_CLASSES[codes]
+        unlemmatised = (shouted | ~has_lemma).nonzero()[0]
+        if len(unlemmatised):
+            tokens.lemmas[unlemmatised] = self.lemmatise(tokens, unlemmatised)
+
     def tag(self, tokens: Tokens, positions: np.ndarray) -> np.ndarray:
         """The Penn codes of some tokens."""
         chunks = np.split(positions, range(_CHUNK, len(positions), _CHUNK))
@@ -64,7 +86,7 @@ class Tagger:
 
 
 def regular_lemmas(tokens: Tokens, positions: np.ndarray) -> np.ndarray:
-    penn = tokens.penn[positions]
+    penn = tokens.codes[positions]
     bases = tokens.records["bases"][positions, PENN_CLASSES[penn] % 3] * _INFLECTED[penn]
     return np.where(bases > 0, bases, tokens.forms[positions])
 
@@ -82,3 +104,30 @@ def tag_features(tokens: Tokens, positions: np.ndarray, usual_tags: Lookup) -> S
         table[:-1, column] = layer
     atoms = table.take(np.maximum(around - stretch.start, -1), axis=0)
     return Sparse.conjunctions(atoms.reshape(len(positions), -1), _TEMPLATES)
+
+
+def _shouted(tokens: Tokens, usual_tags: Lookup) -> np.ndarray:
+    """Common words that are capitalised only because their neighbours are, as in a headline."""
+    counts = np.bincount(tokens.shapes, minlength=UPPER + 1)
+    if counts[UPPER] < 2 and counts[UPPER] + counts[TITLE] < _HEADLINE_CAPITALS:
+        return np.zeros(len(tokens), bool)
+    upper = tokens.shapes == UPPER
+    adjacent = upper[1:] & upper[:-1] & (tokens.sentences[1:] == tokens.sentences[:-1])
+    shouted = np.zeros(len(tokens), bool)
+    shouted[1:] = adjacent
+    shouted[:-1] |= adjacent
+
+    capital, starts = upper | (tokens.shapes == TITLE), tokens.sentence_starts
+    plain = (tokens.shapes == LOWER) & (tokens.records["length"] > 3)
+    headlines = (np.add.reduceat(capital, starts[:-1]) >= _HEADLINE_CAPITALS) & ~np.add.reduceat(
+        plain | (tokens.shapes == STOP), starts[:-1], dtype=bool
+    )
+    shouted |= capital & headlines[tokens.sentences]
+
+    positions = shouted.nonzero()[0]
+    if len(positions):
+        # Words that no dictionary has are names, as are those that usually are.
+        guesses = np.where(tokens.records["classes"][positions] > 0, -1, _NAME_CODE)
+        names = NAME_TAGS[usual_tags.get(tokens.forms[positions], guesses)]
+        shouted[positions[names]] = False
+    return shouted

@@ -1,9 +1,9 @@
 """The Penn tags that English pipelines give, and the parts of speech that tags stand for."""
 
 import numpy as np
-from spacy.parts_of_speech import IDS
 from spacy.strings import get_string_id
 
+from ...contexts.language import COMMON_NOUN, CONTENT, NAME, PARTICIPLE, PARTICLE, PREPOSITION
 from ...inventory.pos import ANY, PARTS_OF_SPEECH, open_class
 
 _NAMES = """$ '' , -LRB- -RRB- . : ADD AFX CC CD DT EX FW HYPH IN JJ JJR JJS LS MD NFP NN NNP NNPS
@@ -24,6 +24,11 @@ def penn_codes(names: str) -> np.ndarray:
 
 NAME_TAGS = penn_mask("NNP NNPS")
 PENN_CLASSES = np.array([PARTS_OF_SPEECH.index(open_class(name)) for name in [*PENN_NAMES, ""]])
-UNIVERSAL_CLASSES = np.full(max(IDS.values()) + 1, ANY)
-for _name, _id in IDS.items():
-    UNIVERSAL_CLASSES[_id] = PARTS_OF_SPEECH.index(open_class(_name))
+PENN_ROLES = (
+    CONTENT * ((PENN_CLASSES != ANY) & ~NAME_TAGS)
+    | COMMON_NOUN * penn_mask("NN NNS")
+    | PARTICIPLE * penn_mask("VBG VBN")
+    | PARTICLE * penn_mask("RP RB IN")
+    | PREPOSITION * penn_mask("IN")
+    | NAME * NAME_TAGS
+).astype(np.uint8)

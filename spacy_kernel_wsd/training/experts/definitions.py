@@ -33,7 +33,7 @@ class Definitions:
 
     def fit(self, examples: Examples) -> Experts:
         inventory = examples.inventory
-        senses = [Sense(inventory, row) for row in range(len(inventory))]
+        senses = [inventory.sense(row) for row in range(len(inventory))]
         tokens = examples.analyser.read(gloss_docs(inventory, examples.analyser))
         starts = tokens.doc_starts[:-1]
         glosses = Contexts(tokens, inventory.sense_words, starts, starts, np.full(len(starts), -1))
@@ -55,7 +55,7 @@ class Definitions:
 
 def gloss_docs(inventory: Inventory, analyser: Analyser, with_lemmas: bool = False) -> list[Doc]:
     """A text for each sense. It begins with the word or with a blank, which stands as target."""
-    senses = (Sense(inventory, row) for row in range(len(inventory)))
+    senses = (inventory.sense(row) for row in range(len(inventory)))
     texts = (f"{sense.lemma if with_lemmas else '_'} {_gloss(sense)}" for sense in senses)
     return list(analyser.tokenizer.pipe(texts))
 

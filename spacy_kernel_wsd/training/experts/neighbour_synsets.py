@@ -25,7 +25,9 @@ class Hierarchy:
     def synsets(self, keys: Sequence[str]) -> list[int]:
         """The noun and verb synsets among those of some sense keys."""
         senses = [self.wordnet[key] for key in keys if key in self.wordnet]
-        rows = [sense.row for sense in senses if sense.pos in ("NOUN", "VERB")]
+        rows = [
+            self.wordnet.rows_by_key[sense.key] for sense in senses if sense.pos in ("NOUN", "VERB")
+        ]
         return self.wordnet.synsets[rows].tolist()
 
     def neighbours(self, synset: int, count: int) -> list[int]:

@@ -1,16 +1,13 @@
 """From a user's files to a saved pipeline: what `kernel-wsd train` does."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.util import load_meta
 
-from ...contexts.labelled import Instance, LabelledText
+from ...contexts.labelled import LabelledText
 from ...corpora.docs import instances_of, to_docs
 from ...corpora.examples import examples_from_rows
 from ...corpora.formats import read_labelled
@@ -18,21 +15,18 @@ from ...corpora.gloss_examples import Bases
 from ...dictionaries.senses_table import read_senses, senses_from_rows
 from ...dictionaries.senseval import Definition
 from ...errors import ConfigError
-from ...files.reading import refuse
 from ...files.streams import find_files
 from ...model.opening import open_model
-from ...model.storage import DESCRIPTION
+from ...model.saving.storage import DESCRIPTION
 from ...outputs import is_vacant, whole
 from ...pipeline.loading import component_of, load_pipeline, load_upstream
+from ..corpus import distinct
 from ..recipes import default_recipe, load_recipe
-from ..sources import own_analyser, unlabeled_docs
-from .layers import train_own
+from ..sources import Sources, fit, own_analyser
 from .report import Report, make_report
 
 Rows = Iterable[Mapping[str, Any]]
 File = str | Path
-
-log = logging.getLogger(__name__)
 
 
 class Training(NamedTuple):
@@ -72,9 +66,9 @@ def train(
     analyser = own_analyser(nlp.lang or "xx", beneath)
     recipe = load_recipe(config) if config else default_recipe(analyser.lang)
     definitions = _definitions(senses)
-    docs = list(to_docs(_distinct(_texts(examples, key, analyser.bases)), nlp))
-    corpus = partial(unlabeled_docs, unlabeled, nlp)
-    model, lessons = train_own(docs, definitions, analyser, beneath, recipe, corpus)
+    docs = list(to_docs(distinct(_texts(examples, key, analyser.bases)), nlp))
+    sources = Sources(senses=definitions, unlabeled=unlabeled, base=beneath)
+    model, lessons = fit(docs, nlp, recipe, sources)
     report = make_report(lessons, [each for doc in docs for each in instances_of(doc)])
 
     # A pipeline's vocabulary keeps every word that it has read, so a fresh one is saved.
@@ -115,30 +109,6 @@ def _texts(examples: Any, key: File | None, bases: Bases) -> list[LabelledText]:
     if not are_files:
         return examples_from_rows(given, bases)
     return [text for file in given for text in read_labelled(file, key, bases)]
-
-
-def _distinct(texts: list[LabelledText]) -> list[LabelledText]:
-    """Without repeated rows, which would flatter the report, and count twice towards privacy."""
-    firsts: dict[tuple, Instance] = {}
-    kept, conflicts, blank = [], [], 0
-    for text in texts:
-        fresh = []
-        for each in text.instances:
-            blank += not each.senses
-            first = firsts.setdefault((text.text, each.parts), each) if each.senses else each
-            if first is each:
-                fresh.append(each)
-            elif first.senses != each.senses and not each.item:
-                conflicts.append(
-                    f"{each.place}: the label {each.senses[0]!r} conflicts with "
-                    f"{first.senses[0]!r} for the same word and text at {first.place}. Keep one."
-                )
-        if fresh or not text.instances:
-            kept.append(replace(text, instances=tuple(fresh)))
-    refuse(conflicts)
-    if blank and firsts:
-        log.warning("Examples with no sense count only as unlabeled text: %d of them.", blank)
-    return kept
 
 
 def _old_model(folder: Path, overwrite: bool) -> list[Path]:

@@ -17,6 +17,7 @@ from ...errors import ConfigError
 from ...files.reading import refuse
 from ...kernels.base import FeatureKernel
 from ...kernels.contextual import Contextual
+from ...model.layering import covered
 from ...model.model import Model
 from ..calibration import HeldOut
 from ..examples import Examples, gather_examples
@@ -25,6 +26,7 @@ from ..experts.definitions import gloss_docs
 from ..experts.learner import ExpertLearner
 from ..fit import Recipe, equip, train
 from .material import corrects, own_material
+from .privacy import without_names
 
 # What a base's kernels weigh together, as a share of the recipe's own.
 _ENCODER_SHARE = 1.0
@@ -49,7 +51,9 @@ def train_own(
     unlabeled: Callable[[], Iterable[Doc]] = tuple,
 ) -> tuple[Model, list[Lesson]]:
     material = own_material(docs, definitions, analyser, base)
-    own = material.examples
+    unhidden = material.examples
+    own = _hiding_names(unhidden, recipe)
+    material = material._replace(examples=own)
 
     def texts() -> Iterable[Doc]:
         # With no examples, the definitions may be all that a domain model can learn from.
@@ -60,7 +64,8 @@ def train_own(
         model, held_out = train(material, recipe, texts)
         return model, [Lesson(own, held_out)]
 
-    recipe, keyed = _with_kernels_of(base, recipe), _corrections(docs, own, base)
+    recipe = _with_kernels_of(base, recipe)
+    keyed = _hiding_names(_corrections(docs, unhidden, base), recipe)
     layers, lessons = base.layers, []
     if len(own.inventory):
         model, held_out = train(material, recipe, texts)
@@ -86,6 +91,13 @@ def train_own(
     return model, lessons
 
 
+def _hiding_names(examples: Examples, recipe: Recipe) -> Examples:
+    if recipe.keep_names or not len(examples.inventory):
+        return examples
+    tokens = without_names(examples.contexts.tokens, spared=covered(examples.contexts)[1])
+    return replace(examples, contexts=replace(examples.contexts, tokens=tokens), private=True)
+
+
 def _corrections(docs: Sequence[Doc], own: Examples, base: Model) -> Examples:
     """The examples of WordNet's senses that the user's own words have left."""
     used, numbers = set(own.instances.tolist()), count()
@@ -96,8 +108,8 @@ def _corrections(docs: Sequence[Doc], own: Examples, base: Model) -> Examples:
         ]
         for doc in docs
     ]
-    inventory = base.layers[-1].inventory
-    keyed = gather_examples(own.contexts.tokens, instances, inventory, own.analyser, len(docs))
+    inventory, tokens = base.layers[-1].inventory, own.contexts.tokens
+    keyed = gather_examples(tokens, instances, inventory, own.analyser, len(docs))
     _check_words(keyed, [each for in_doc in instances for each in in_doc], base.layers[-1].finder)
     return keyed
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
-import spacy
 from spacy.tokens import Doc
 
 from ...contexts.analyser import Analyser
@@ -19,15 +18,13 @@ from ...dictionaries.senseval import Definition
 from ...errors import DataError
 from ...inventory.keys import key_word
 from ...inventory.pos import PARTS_OF_SPEECH
-from ...inventory.table import WORDNET, Entry, Inventory, Synset, citation_form
-from ...model import storage
-from ...model.catalogue import built_in_folder
+from ...inventory.table import Entry, Inventory, Synset, citation_form
 from ...model.model import Model
+from ...model.opening import wordnet
 from ..examples import gather_examples
 from ..fit import Material
-from .words import Mention, in_dictionary, name_words
+from .words import Mention, name_words
 
-OWN = "own senses"
 _UNASSIGNABLE = "U"
 
 log = logging.getLogger(__name__)
@@ -82,7 +79,7 @@ def own_material(
 
     flat = [each for in_doc in instances for each in in_doc]
     _warn_of_slips(flat, glosses)
-    inventory = _inventory(flat, glosses, base)
+    inventory = _inventory(flat, glosses, analyser.lang, base)
     examples = gather_examples(analyser.read(docs), instances, inventory, analyser, len(docs))
     return Material(examples, _finder(inventory, spellings, analyser))
 
@@ -91,11 +88,11 @@ def corrects(instance: Instance, base: Model) -> bool:
     """Whether an example is of the base's WordNet senses. A lexical sample has its own list."""
     *upper, bottom = (layer.inventory for layer in base.layers)
     keys = [sense for sense in instance.senses if key_word(sense)[1]]
-    if instance.item or bottom.name != WORDNET or not keys:
+    if instance.item or not bottom.is_wordnet or not keys:
         return False
     if not any(key in bottom for key in keys):
         raise DataError(
-            f"{instance.place or instance.id}: {keys[0]!r} is not a key of {WORDNET}. List a "
+            f"{instance.place or instance.id}: {keys[0]!r} is not a key of WordNet 3.0. List a "
             "word's keys with: kernel-wsd senses WORD"
         )
     return not any(layer.words(key_word(keys[0])[0]) for layer in upper)
@@ -134,35 +131,57 @@ def _warn_of_slips(instances: Iterable[Instance], glosses: dict[tuple[Word, str]
 
 
 def _inventory(
-    instances: Iterable[Instance], glosses: dict[tuple[Word, str], str], base: Model | None
+    instances: Iterable[Instance],
+    glosses: dict[tuple[Word, str], str],
+    lang: str,
+    base: Model | None,
 ) -> Inventory:
+    """A label that is a dictionary's key for the word gets its definition and its link."""
     counts = Counter(dict.fromkeys(glosses, 0))
     counts.update(((each.lemma, each.pos), sense) for each in instances for sense in each.senses)
     dictionaries = [layer.inventory for layer in base.layers] if base else []
-    if not base and any(key_word(sense)[1] for _, sense in counts):
-        dictionaries = [storage.load(built_in_folder("en"), "inventory")]
+    if any(key_word(sense)[1] for _, sense in counts) and not any(
+        each.is_wordnet for each in dictionaries
+    ):
+        dictionaries.append(wordnet())
     entries: list[Entry] = []
     synsets: list[Synset] = []
-    for (word, sense), _ in counts.most_common():
-        beneath = (each.senses(*word) for each in dictionaries)
-        known = (each.definition for senses in beneath for each in senses if each.key == sense)
-        entries.append(Entry(*word, sense, len(synsets)))
-        synsets.append(Synset(glosses.get((word, sense)) or next(known, None) or ""))
-    return Inventory.build(OWN, entries, synsets)
+    notice = ""
+    for (word, key), _ in counts.most_common():
+        synset = Synset(glosses.get((word, key)) or "")
+        for each in dictionaries:
+            row = each.sense_row(key, *word)
+            known = (
+                each.sense(row)
+                if row >= 0
+                else each[key]
+                if each.is_wordnet and key in each
+                else None
+            )
+            if known and synset.definition in ("", known.definition):
+                link = known.synset_id if known.linked else ""
+                synset, notice = (
+                    Synset(known.definition or "", link=link or ""),
+                    notice or each.notice,
+                )
+                break
+        entries.append(Entry(*word, key, len(synsets)))
+        synsets.append(synset)
+    return Inventory.build(entries, synsets, lang, notice=notice)
 
 
 def _finder(inventory: Inventory, spellings: dict[Word, set[str]], analyser: Analyser) -> Finder:
-    function_words = spacy.util.get_lang_class(analyser.lang).Defaults.stop_words
+    language, function_words = analyser.language, analyser.language.function_words
     forms, casing = [], np.full(len(inventory.lemmas), COMMON, np.uint8)
     for row, lemma in enumerate(inventory.lemmas):
         seen = spellings[lemma, PARTS_OF_SPEECH[inventory.word_pos[row]]]
         forms += [(spelling, row) for spelling in sorted(seen)]
-        is_common = lemma in function_words or in_dictionary(lemma, analyser)
+        is_common = lemma in function_words or language.knows(lemma)
         if seen and all(len(each) > 1 and each.isupper() for each in seen):
             # "US" is not "us", but "pcp" can only be "PCP".
-            if is_common or not analyser.morphology:
+            if is_common or language.knows(lemma) is None:
                 casing[row] = ABBREVIATION
                 continue
         if not is_common:
-            forms.append((lemma + ("es" if lemma.endswith(("s", "x", "ch", "sh")) else "s"), row))
+            forms.append((language.plural(lemma), row))
     return Finder(Lexicon.build(inventory, analyser, forms), casing)

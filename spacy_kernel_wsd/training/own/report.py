@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...contexts.labelled import Instance
-from ...inventory.sense import Sense
+from ...inventory.table import OWN
 from ..calibration import HeldOut
 from .layers import Lesson
-from .material import OWN
 
 FEW_EXAMPLES = 10
 _CONFUSIONS = 3
@@ -87,10 +86,10 @@ def _word_reports(lesson: Lesson, instances: Sequence[Instance]) -> Iterator[Wor
     counts = np.bincount(examples.labels.values, minlength=len(inventory))
     sizes = np.bincount(examples.contexts.words, minlength=len(inventory.word_pos))
     # Of WordNet, only the words and senses that were labelled are of interest.
-    is_own = inventory.name == OWN
+    is_own = inventory.id == OWN
     for word in range(len(sizes)) if is_own else sizes.nonzero()[0].tolist():
         rows = inventory.sense_rows(word)
-        sense = Sense(inventory, rows[0])
+        sense = inventory.sense(rows[0])
         by_sense = {keys[row]: int(counts[row]) for row in rows if is_own or counts[row]}
         results: tuple = None, None, [], []
         if held_out and sizes[word] > 1 and word in held_out.examples.contexts.words:

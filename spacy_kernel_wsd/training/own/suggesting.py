@@ -12,7 +12,6 @@ from spacy.tokens import Doc
 from spacy.training.batchers import minibatch_by_words
 
 from ...contexts.features import Sparse
-from ...contexts.spellings import normalise
 from ...dictionaries.senseval import Definition
 from ...files.pieces import pieces
 from ...files.streams import Document
@@ -86,11 +85,9 @@ def suggest(
 
 def _model_of(word: str, model: Model) -> tuple[Model, str]:
     """The model and the word's lemma in it. For a new word, a model that only finds it."""
-    form = normalise(citation_form(word), model.analyser.lang)
     for layer in model.layers:
-        for lemma in (word, form, *model.analyser.bases(form)):
-            if layer.inventory.words(lemma):
-                return layer, lemma
+        if words := layer.words(word):
+            return layer, layer.inventory.lemmas[words[0]]
     log.info("The model has no senses for %r, so these are picked for variety alone.", word)
     unknown = Definition(citation_form(word), "", "", "", "", word.isupper())
     examples, finder = own_material([], [unknown], model.analyser)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...contexts.analyser import Analyser
-from ...contexts.spellings import normalise
+from ...contexts.spellings import singulars, unaccented
 
 _MIN_STEM = 3
 
@@ -38,10 +38,6 @@ def name_words(mentions: Sequence[Mention], analyser: Analyser) -> dict[Mention,
     return words
 
 
-def in_dictionary(word: str, analyser: Analyser) -> bool:
-    return bool(analyser.morphology and analyser.morphology.classes(word))
-
-
 def _lemmas(mentions: Sequence[Mention], analyser: Analyser) -> dict[str, str]:
     labels: dict[str, set[str]] = defaultdict(set)
     for each in mentions:
@@ -50,12 +46,12 @@ def _lemmas(mentions: Sequence[Mention], analyser: Analyser) -> dict[str, str]:
     defined = {each.name for each in mentions if each.defined}
     for name in list(labels):
         # A form such as "cranes" stands for its lemma even where that never occurs.
-        if name not in named and not in_dictionary(name, analyser):
+        if name not in named and not analyser.language.knows(name):
             for base in analyser.bases(name)[:1]:
                 labels[base] |= labels[name]
 
     def is_a_form(name: str, base: str) -> bool:
-        if name not in named or not in_dictionary(name, analyser):
+        if name not in named or not analyser.language.knows(name):
             return True
         # The user named both "glasses" and "glass". Numbers are labels that any words may share.
         return any(not label.isdecimal() for label in labels[name] & labels[base])
@@ -66,9 +62,9 @@ def _lemmas(mentions: Sequence[Mention], analyser: Analyser) -> dict[str, str]:
         bases = [base for base in _bases(name, analyser) if base in labels and base != name]
         bases = [base for base in bases if is_a_form(name, base) and name not in defined]
         # Spellings that tagging cannot tell apart are one word.
-        bases += ({normalise(name, analyser.lang)} & labels.keys()) - {name}
-        plain = normalise(name, "en")
-        if not analyser.morphology and name not in named:
+        bases += ({analyser.language.normalise(name)} & labels.keys()) - {name}
+        plain = unaccented(name)
+        if analyser.language.knows(name) is None and name not in named:
             # With no dictionary, a form joins a word that has its stem and shares a label.
             heads = (stems.get(plain[:size]) for size in range(len(plain), _MIN_STEM - 1, -1))
             bases += [head for head in heads if head and labels[head] & labels[name]]
@@ -81,6 +77,5 @@ def _bases(name: str, analyser: Analyser) -> Iterator[str]:
     """The name with one of its words uninflected. A plain plural counts in any language."""
     words = name.split("_")
     for place, word in enumerate(words):
-        singulars = word.removesuffix("s"), word.removesuffix("es")
-        for base in (*analyser.bases(word), *(each for each in singulars if len(each) > 1)):
+        for base in (*analyser.bases(word), *(each for each in singulars(word) if len(each) > 1)):
             yield "_".join([*words[:place], base, *words[place + 1 :]])

@@ -1,11 +1,10 @@
 """Makers of the resources that kernels name. Each is called once, with the training corpus."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import spacy
 from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
@@ -13,14 +12,16 @@ from spacy.tokens import Doc
 from spacy.training.batchers import minibatch_by_words
 
 from ...contexts.analyser import Analyser
-from ...contexts.spellings import term_hash
+from ...contexts.language import Language
 from ...contexts.tokens import Tokens
 from ...errors import DataError
 from ...inventory.table import Inventory
-from ...kernels.base import check_setting
-from ...model import storage
-from ...model.catalogue import BUILT_IN, built_in_folder
+from ...kernels.base import check_setting, resource
+from ...model.catalogue import is_ready
+from ...model.opening import open_model
+from ...parts import Part
 from ...resources.domain_model import DomainModel
+from ..own.privacy import without_names
 from .glosses import gloss_counts
 from .term_counts import TermCounts, count_terms, join_counts
 
@@ -36,12 +37,14 @@ class Corpus:
     analyser: Analyser
     unlabeled: Callable[[], Iterable[Doc]] = tuple
     """Opens the stream of further documents."""
+    private: bool = False
 
     def batches(self) -> Iterator[Tokens]:
         yield self.tokens
         docs = self.unlabeled()
         for batch in minibatch_by_words(docs, _TOKENS_A_BATCH):
-            yield self.analyser.read(batch)
+            tokens = self.analyser.read(batch)
+            yield without_names(tokens) if self.private else tokens
 
 
 Maker = Callable[[Corpus], Any]
@@ -67,12 +70,16 @@ class SvdDomains:
 
     def __call__(self, corpus: Corpus) -> DomainModel:
         counts = count_terms(corpus.batches(), self.piece)
+        if corpus.private:
+            # A text that is given twice would make each of its words look common.
+            marks = counts.matrix @ np.random.default_rng(0).random(len(counts.terms))
+            counts = counts._replace(matrix=counts.matrix[np.sort(np.unique(marks, True)[1])])
         if self.glosses:
             glosses = gloss_counts(corpus.inventory, corpus.analyser, with_examples=True)
             counts = join_counts([counts, glosses])
-        return self.decompose(counts, corpus.analyser.lang)
+        return self.decompose(counts, corpus.analyser.language)
 
-    def decompose(self, counts: TermCounts, lang: str) -> DomainModel:
+    def decompose(self, counts: TermCounts, language: Language) -> DomainModel:
         spread = counts.matrix.minimum(1).sum(axis=0)
         if not len(spread):
             raise DataError("The texts hold no words. Give examples with some context.")
@@ -80,7 +87,7 @@ class SvdDomains:
         kept = np.sort(commonest[spread[commonest] >= min(self.min_documents, spread.max())])
         terms, documents = counts.terms[kept], counts.matrix.shape[0]
         idf = np.log((documents + 1) / spread[kept]).astype(np.float32)
-        stops = np.isin(terms, _function_words(lang))
+        stops = np.isin(terms, np.fromiter(map(language.term, language.function_words), np.uint64))
         vectors = np.zeros((len(terms), self.dimensions), np.float32)
         if rank := min(self.dimensions, len(terms), documents):
             # Function words shape the space hardly at all, but soft matching needs their vectors.
@@ -95,18 +102,6 @@ def weigh_documents(matrix: sparse.csr_array, idf: np.ndarray) -> sparse.csr_arr
     return normalize(matrix.log1p() @ sparse.diags_array(idf.astype(np.float32)))
 
 
-def _function_words(lang: str) -> np.ndarray:
-    words = spacy.util.get_lang_class(lang).Defaults.stop_words
-    if lang == "en":
-        # spaCy's list has these content words too.
-        words = words - set(_ENGLISH_CONTENT_WORDS.split())
-    return np.array([term_hash(word, lang) for word in words], np.uint64)
-
-
-_ENGLISH_CONTENT_WORDS = """amount back become bottom call empty front full give go keep make move
-name part put say see seem serious show side take top whole"""
-
-
 @dataclass(frozen=True)
 class TableDomains:
     """A hand-made domain model: for each term, its relevance to each domain."""
@@ -116,20 +111,21 @@ class TableDomains:
     def __call__(self, corpus: Corpus) -> DomainModel:
         widths = {len(row) for row in self.table.values()}
         check_setting(len(widths) == 1, "All rows of the table have one length", sorted(widths))
-        return DomainModel.from_table(self.table, corpus.analyser.lang)
+        return DomainModel.from_table(self.table, corpus.analyser.language)
 
 
 @dataclass(frozen=True)
 class Borrowed:
-    """A resource of a built-in model. A domain model may be cut to its first `dimensions`."""
+    """A resource of a ready model. A domain model may be cut to its first `dimensions`."""
 
     model: str = "en"
     name: str = "domain"
     dimensions: int | None = None
 
     def __call__(self, corpus: Corpus) -> Any:
-        check_setting(self.model in BUILT_IN, f"model is one of {BUILT_IN}", self.model)
-        found = storage.load(built_in_folder(self.model), "resources", self.name)
+        check_setting(is_ready(self.model), "model is a ready one, such as en", self.model)
+        found = resource(open_model(self.model).resources, self.name, Part)
         if self.dimensions is None:
             return found
-        return DomainModel.build(found.terms, found.idf, found.vectors.values[:, : self.dimensions])
+        cut = DomainModel.build(found.terms, found.idf, found.vectors.values[:, : self.dimensions])
+        return replace(cut, notice=found.notice)

@@ -19,11 +19,8 @@ _FULL_NEIGHBOURS = 6
 @lru_cache(maxsize=2)
 def gloss_counts(inventory: Inventory, analyser: Analyser, with_examples: bool) -> TermCounts:
     """A document for each synset: its words and definition, and more faintly its neighbours'."""
-    columns = [inventory.synonyms, inventory.definitions]
-    columns += [inventory.examples] if with_examples else []
-    texts = (" ; ".join(parts) for parts in zip(*columns, strict=True))
-    plain = (text.replace("_", " ").replace("\n", " ; ") for text in texts)
-    counts = count_terms(map(analyser.read_texts, minibatch(plain, 5000)), None)
+    texts = (inventory.gloss(row, examples=with_examples) for row in range(len(inventory.ilis)))
+    counts = count_terms(map(analyser.read_texts, minibatch(texts, 5000)), None)
     return counts._replace(matrix=counts.matrix + neighbourhood(inventory) @ counts.matrix)
 
 

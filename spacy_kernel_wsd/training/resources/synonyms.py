@@ -1,13 +1,12 @@
 """The maker of a table of synonyms."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...errors import ConfigError, DataError
 from ...files.tables import read_rows
-from ...model import storage
-from ...model.catalogue import built_in_folder
+from ...model.opening import wordnet
 from ...resources.synonyms import Synonyms
 from .domains import Corpus
 
@@ -18,20 +17,21 @@ class SynonymTable:
     """A CSV, TSV or JSONL file with the columns `word` and `synset`. By default, WordNet."""
 
     def __call__(self, corpus: Corpus) -> Synonyms:
-        lang = corpus.analyser.lang
+        language = corpus.analyser.language
         if self.path:
             memberships = list(_memberships(Path(self.path)))
             if not memberships:
                 raise DataError.at(self.path, None, "has no rows. Add a word and a synset to each.")
-            return Synonyms.build(memberships, lang)
-        if lang != "en":
+            return Synonyms.build(memberships, language)
+        inventory = wordnet()
+        if language.code != inventory.lang:
             raise ConfigError(
-                f"WordNet's synonyms are English, but the language is {lang!r}. Set `path` to a "
-                "table with the columns word and synset."
+                f"WordNet's synonyms are English, but the language is {language.code!r}. Set "
+                "`path` to a table with the columns word and synset."
             )
-        wordnet = storage.load(built_in_folder("en"), "inventory")
-        lemmas = (wordnet.lemmas[word] for word in wordnet.sense_words.tolist())
-        return Synonyms.build(zip(lemmas, map(str, wordnet.synsets.tolist()), strict=True), lang)
+        lemmas = (inventory.lemmas[word] for word in inventory.sense_words.tolist())
+        pairs = zip(lemmas, map(str, inventory.synsets.tolist()), strict=True)
+        return replace(Synonyms.build(pairs, language), notice=inventory.notice)
 
 
 def _memberships(path: Path) -> Iterator[tuple[str, str]]:

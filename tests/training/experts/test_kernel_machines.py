@@ -9,7 +9,6 @@ from sklearn.preprocessing import KernelCenterer
 from sklearn.svm import SVC
 
 from spacy_kernel_wsd.contexts.analyser import Analyser
-from spacy_kernel_wsd.contexts.spellings import term_hash
 from spacy_kernel_wsd.errors import ConfigError, DataError
 from spacy_kernel_wsd.kernels.bags import BagOfWords, Domain
 from spacy_kernel_wsd.kernels.sequences import (
@@ -17,8 +16,9 @@ from spacy_kernel_wsd.kernels.sequences import (
     Subsequences,
     SynonymSubsequences,
 )
-from spacy_kernel_wsd.model import storage
+from spacy_kernel_wsd.languages.choice import bare_language
 from spacy_kernel_wsd.model.experts import DenseWeights, SparseWeights, SupportVectors
+from spacy_kernel_wsd.model.saving import storage
 from spacy_kernel_wsd.training.calibration import assign_folds, scores_of
 from spacy_kernel_wsd.training.experts import word_problem
 from spacy_kernel_wsd.training.experts.cross_validation import TunedSvm, unit_gram
@@ -152,7 +152,9 @@ def test_a_misspelt_grid_is_refused(examples):
 
 
 def shared_synsets(synonyms, words, lang):
-    return synonyms.shared(np.array([term_hash(word, lang) for word in words], np.uint64)).tolist()
+    return synonyms.shared(
+        np.array([bare_language(lang).term(word) for word in words], np.uint64)
+    ).tolist()
 
 
 def test_wordnet_is_the_default_table_of_synonyms(examples):
@@ -161,7 +163,7 @@ def test_wordnet_is_the_default_table_of_synonyms(examples):
 
 
 def test_any_wordnet_fits_as_a_table(tmp_path):
-    corpus, path = Corpus(None, None, Analyser("it")), tmp_path / "synsets.tsv"
+    corpus, path = Corpus(None, None, Analyser(bare_language("it"))), tmp_path / "synsets.tsv"
     with pytest.raises(ConfigError, match="word and synset"):
         SynonymTable()(corpus)
     path.write_text("synset\tword\n1\tcittà\n1\tComune\n2\tcomune\n", encoding="utf8")

@@ -71,7 +71,7 @@ def wordnet():
         for name, offset, parents in rows
     ]
     entries = [Entry(name, "NOUN", name, row) for row, (name, _, _) in enumerate(rows)]
-    return Inventory.build("miniature", entries, synsets)
+    return Inventory.build(entries, synsets, "en")
 
 
 @pytest.mark.parametrize("count", range(1, 10))

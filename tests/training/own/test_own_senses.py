@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Span
@@ -13,9 +12,7 @@ from spacy.training import Example
 
 from spacy_kernel_wsd import train
 from spacy_kernel_wsd.cli.main import main
-from spacy_kernel_wsd.contexts.spellings import term_hash
 from spacy_kernel_wsd.errors import ConfigError, DataError
-from spacy_kernel_wsd.model.experts import SparseWeights, SupportVectors
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 with (EXAMPLES / "examples.csv").open(encoding="utf8") as file:
@@ -111,7 +108,8 @@ def test_a_label_is_a_weak_definition():
 
 def test_unlabeled_text_links_words_that_no_example_has(tmp_path):
     corpus = tmp_path / "corpus.txt"
-    corpus.write_text("grulla nido pluma ave\nobra acero viga carga\n" * 20, encoding="utf8")
+    lines = (f"grulla nido pluma {word}\nobra acero viga {word * 2}\n" for word in "bcdfghjklm")
+    corpus.write_text("".join(lines), encoding="utf8")
     rows = [marked("1", "[zeta] nido"), marked("2", "[zeta] obra")]
     nlp, _ = train(rows, lang="es", unlabeled=corpus)
     assert [senses(nlp, f"zeta {word}")["zeta"] for word in ("pluma", "viga")] == ["1", "2"]
@@ -181,28 +179,6 @@ def test_labels_that_conflict_across_files_are_refused(tmp_path):
     more.write_text(f"word,sense,text\ndischarge,fluid,{ROWS[0]['text']}\n")
     with pytest.raises(DataError, match="more.csv, line 2.*examples.csv, line 2"):
         train([EXAMPLES / "examples.csv", more])
-
-
-def test_a_model_holds_no_text_and_nothing_of_a_single_sentence(tmp_path):
-    secret = "Quillfeather zorbled the discharge of Vantrobe, and a discharge ensued."
-    starts = secret.index("discharge"), secret.rindex("discharge")
-    rows = [{"text": secret, "sense": "release", "start": at, "end": at + 9} for at in starts]
-    corpus = tmp_path / "brimwick.txt"
-    corpus.write_text("Snodgrass was here.\nSnodgrass left.\n")
-    nlp, _ = train([*ROWS, *rows], tmp_path / "model", unlabeled=corpus)
-
-    files = (path for path in (tmp_path / "model").rglob("*") if path.is_file())
-    content = b"".join(path.read_bytes() for path in files).lower()
-    for private in ("quillfeather", "zorbled", "vantrobe", "snodgrass", "brimwick", "third day"):
-        assert private.encode() not in content
-
-    experts = nlp.get_pipe("kernel_wsd").sense_model.components["experts"]
-    assert not any(isinstance(block, SupportVectors) for block in experts.weights)
-    keys = np.concatenate(
-        [each.keys for each in experts.weights if isinstance(each, SparseWeights)]
-    )
-    kept = [term_hash(word, "en") % 2**32 in keys for word in ("hospital", "vantrobe", "joule")]
-    assert kept == [True, False, False]
 
 
 def test_training_replaces_only_a_model_and_only_when_asked(tmp_path):

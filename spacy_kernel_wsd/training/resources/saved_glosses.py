@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import find
-from ..contexts.analyser import Analyser
-from ..inventory.table import Inventory
+from ...arrays import find
+from ...contexts.analyser import Analyser
+from ...inventory.table import Inventory
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,33 @@
+"""Finding an inventory by its name, which is all that a Sense or a Doc keeps of it."""
+
+import threading
+from typing import Any
+from weakref import WeakValueDictionary
+
+from .. import registry
+
+WORDNET = "wordnet:3.0"
+"""The inventory that others link to."""
+
+_open: WeakValueDictionary[int, Any] = WeakValueDictionary()
+_LOCK = threading.Lock()
+
+
+def remember(inventory: Any) -> None:
+    with _LOCK:
+        _open[id(inventory)] = inventory
+
+
+def find_inventory(name: str) -> Any:
+    """One that is open, or else that of a ready model; None if there is neither.
+
+    An inventory with additions, such as "wordnet:3.0+more", stands in for the one that it extends.
+    """
+    with _LOCK:
+        inventories = list(_open.values())
+    for inventory in inventories:
+        if name in (inventory.name, inventory.name.partition("+")[0]):
+            return inventory
+    ready = registry.inventories.get_entry_point(name.partition(":")[0])
+    inventory = ready() if ready else None
+    return inventory if inventory and inventory.name.startswith(name.partition("+")[0]) else None

@@ -1,0 +1,1 @@
+"""The file format, and the migration of its earlier version."""
