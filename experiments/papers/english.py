@@ -17,7 +17,8 @@ def cross_validation(task: Task, recipe: Recipe) -> tuple[Answers, list[str]]:
     """The answers with the chosen settings, and a table of all that were tried."""
     svm, examples = svm_of(recipe, TunedSvm), task.equipped(recipe)
     candidates = svm.cross_validate(examples)
-    winners, (chosen, kernels) = best_candidates(candidates), svm.choose(examples, candidates)
+    winners = best_candidates(candidates)
+    chosen, kernels = svm.apply(examples, winners)
     rows = [
         [
             f"{each.kernel or 'SVM'}: " + ", ".join(f"{k} = {v}" for k, v in each.settings.items()),

@@ -16,9 +16,7 @@ _UP, _DOWN = np.uint64(1), np.uint64(2)
 class Parse(FeatureKernel):
     """How many one-arc fragments of the tree two targets share, with and without the far lemma."""
 
-    @property
-    def needs(self) -> str:
-        return "parse"
+    needs = "parse"
 
     def features(self, contexts: Contexts, resources: Resources) -> Sparse:
         tokens, target = contexts.tokens, contexts.head[:, None]

@@ -4,16 +4,13 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from ..arrays import expand
 from ..contexts.spellings import plain
 from ..contexts.tokens import Tokens
-
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
 
 WINDOW = 126
 """The most pieces in a window, apart from the encoder's own marks at its two ends."""
@@ -35,7 +32,7 @@ class Windows:
     marks: tuple[int, int]
 
     @classmethod
-    def of(cls, tokens: Tokens, tokenizer: "Tokenizer") -> "Windows":
+    def of(cls, tokens: Tokens, tokenizer: Any) -> "Windows":
         ids: list[int] = []
         token_starts, token_ends = np.zeros((2, len(tokens)), np.int64)
         rows: list[tuple[int, int, int]] = []

@@ -21,6 +21,7 @@ from spacy_kernel_wsd.corpora.formats import read_labelled
 from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
 from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
 from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
+from spacy_kernel_wsd.languages.english.morphology import Morphology
 
 # The engine weighs and calibrates its components on every twentieth training document.
 _CALIBRATION_EVERY = 20

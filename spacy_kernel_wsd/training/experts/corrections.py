@@ -28,10 +28,8 @@ class _Corrector(ExpertLearner):
     def solve(self, problem: WordProblem) -> Solution:
         matrix, labels = problem.matrix(), problem.labels
         given = self.model.scores(problem.examples.contexts).reshape(labels.shape)
-        shape, alpha = (
-            (matrix.shape[1], labels.shape[1]),
-            self.alpha * sum(problem.weights.values()),
-        )
+        shape = matrix.shape[1], labels.shape[1]
+        alpha = self.alpha * sum(problem.weights.values())
 
         def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
             scores = given + matrix @ flat.reshape(shape)
@@ -57,17 +55,14 @@ def correct(
     name = "corrections"
     while name in model.components:
         name = f"further {name}"
-    corrected = replace(
-        model, components=model.components | {name: component}, weights=model.weights | {name: 1.0}
-    )
+    components, weights = model.components | {name: component}, model.weights | {name: 1.0}
+    corrected = replace(model, components=components, weights=weights)
     assigned = assign_folds(examples, folds)
     held = examples.take(assigned < rounds)
     if not len(held) or not assigned.any():
         return corrected, None
-    scores = model.scores(held.contexts)
-    for fold in np.unique(assigned[assigned < rounds]):
-        experts, inside = learner.fit(examples.take(assigned != fold)), assigned == fold
-        scores[inside[assigned < rounds][held.pairs[0]]] += scores_of(
-            experts, examples.take(inside)
-        )
+    scores, pair_folds = model.scores(held.contexts), assigned[assigned < rounds][held.pairs[0]]
+    for fold in np.unique(pair_folds):
+        experts = learner.fit(examples.take(assigned != fold))
+        scores[pair_folds == fold] += scores_of(experts, examples.take(assigned == fold))
     return corrected, HeldOut(held, softmax(scores, held.pairs[0]))

@@ -43,7 +43,10 @@ class TunedSvm(Svm):
         check_setting(min(self.C_values, default=0) > 0, "C_values are above 0", self.C_values)
 
     def tune(self, examples: Examples) -> tuple[Svm, dict[str, Kernel]]:
-        return self.choose(examples, self.cross_validate(examples))
+        winners = best_candidates(self.cross_validate(examples))
+        for winner in winners:
+            log.info("Cross-validation chose %s for %s.", winner.settings, winner.kernel or "SVM")
+        return self.apply(examples, winners)
 
     def cross_validate(self, examples: Examples) -> list[Candidate]:
         examples = examples.take(self.sample(examples.contexts.words)).ambiguous()
@@ -51,7 +54,7 @@ class TunedSvm(Svm):
         if not len(examples):
             return candidates
         folds, weights = assign_folds(examples, self.folds), examples.usable(self.kernels)
-        variants = [self._apply(examples, [candidate]) for candidate in candidates]
+        variants = [self.apply(examples, [candidate]) for candidate in candidates]
         right = np.zeros(len(candidates))
         # Word by word, so that all the candidates and folds share each kernel's Gram matrix.
         for word in np.unique(examples.contexts.words):
@@ -66,16 +69,7 @@ class TunedSvm(Svm):
                     gram += weight * grams[repr(kernels[name])]
                 right[number] += _right_when_held_out(gram, labels, folds[rows], svm.C)
         shares = (right / max(examples.natural.sum(), 1)).tolist()
-        pairs = zip(candidates, shares, strict=True)
-        return [candidate._replace(accuracy=share) for candidate, share in pairs]
-
-    def choose(
-        self, examples: Examples, candidates: Sequence[Candidate]
-    ) -> tuple[Svm, dict[str, Kernel]]:
-        winners = best_candidates(candidates)
-        for winner in winners:
-            log.info("Cross-validation chose %s for %s.", winner.settings, winner.kernel or "SVM")
-        return self._apply(examples, winners)
+        return [each._replace(accuracy=x) for each, x in zip(candidates, shares, strict=True)]
 
     def _candidates(self, examples: Examples) -> list[Candidate]:
         candidates = [Candidate(None, {"C": C}) for C in self.C_values]
@@ -90,9 +84,8 @@ class TunedSvm(Svm):
             candidates += [Candidate(name, settings) for settings in points]
         return candidates
 
-    def _apply(
-        self, examples: Examples, candidates: Sequence[Candidate]
-    ) -> tuple[Svm, dict[str, Kernel]]:
+    def apply(self, examples: Examples, candidates: list[Candidate]) -> tuple[Svm, dict]:
+        """The SVM and the kernels, with the candidates' settings."""
         svm = self
         kernels: dict[str, Any] = dict(examples.kernels)
         for name, settings, _ in candidates:

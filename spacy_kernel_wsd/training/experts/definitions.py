@@ -80,9 +80,7 @@ def _sparse_weights(
     senses, slots = features.values.nonzero()
     words, keys = inventory.sense_words[senses], features.keys[senses, slots]
     values = (features.values[senses, slots] * scales[senses]).astype(np.float32)
-    ranks, order = (
-        (senses - inventory.word_starts[words]).astype(np.uint16),
-        np.lexsort((keys, words)),
-    )
+    ranks = (senses - inventory.word_starts[words]).astype(np.uint16)
+    order = np.lexsort((keys, words))
     starts = starts_of(np.bincount(words, minlength=len(inventory.word_pos)))
     return SparseWeights(name, starts, keys[order], ranks[order], values[order], 1.0)

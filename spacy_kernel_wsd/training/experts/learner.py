@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ...arrays import changes, starts_of
 from ...contexts.features import Sparse, Vectors
 from ...errors import ConfigError
 from ...inventory.table import Inventory
-from ...kernels.base import FeatureKernel, GramKernel
+from ...kernels.base import FeatureKernel, Features, GramKernel
 from ...model.experts import DenseWeights, Experts, SparseWeights, SupportVectors, Weights
 from ..examples import Examples
 from ..matrices import chunks_of, stack
@@ -56,44 +57,45 @@ class ExpertLearner(ABC):
     def solve(self, problem: WordProblem) -> Solution: ...
 
     def problems(self, examples: Examples, weights: dict[str, float]) -> Iterator[WordProblem]:
-        """What `solve` receives. A subclass may add to it."""
-        return word_problems(examples, weights)
+        """What `solve` receives, from examples sorted by word. A subclass may add to it."""
+        everything = np.arange(len(examples))
+        features = {
+            name: stack([examples.batch(rows).features(name) for rows in chunks_of(everything)])
+            for name in weights
+            if isinstance(examples.kernels[name], FeatureKernel)
+        }
+        for rows in np.split(everything, changes(examples.contexts.words).nonzero()[0])[1:]:
+            sliced = {name: _rows(each, rows[0], rows[-1] + 1) for name, each in features.items()}
+            yield WordProblem(examples.take(rows), weights, sliced)
 
     def fit(self, examples: Examples) -> Experts:
         weights, inventory = examples.usable(self.kernels), examples.inventory
-        lacking = [
-            name for name in weights if not isinstance(examples.kernels[name], FeatureKernel)
-        ]
+        lacking = [n for n in weights if not isinstance(examples.kernels[n], FeatureKernel)]
         if lacking and not self.keep_examples:
             raise ConfigError(
                 f"The kernels {lacking} have no feature map, so the model would keep windows of "
                 "the training text. To accept that, set keep_examples = true on the learner."
             )
-        bias = np.zeros(len(inventory), np.float32)
-        pieces = defaultdict(list)
-        for word, word_bias, word_pieces in self._fit_all(examples.ambiguous(), weights):
-            bias[inventory.word_starts[word] : inventory.word_starts[word + 1]] = word_bias
-            for piece in word_pieces:
-                pieces[piece.kind, piece.kernel].append(piece)
-        return Experts(bias, [self._join(group, inventory) for group in pieces.values()])
+        examples, bias = examples.ambiguous(), np.zeros(len(inventory), np.float32)
 
-    def _fit_all(self, examples: Examples, weights: dict[str, float]) -> Iterator[tuple]:
-        # Threads share the corpus; the solvers and the compiled kernels release the GIL.
-        jobs = [delayed(self._fit_words)(job, weights) for job in by_words(examples)]
-        total = len(np.unique(examples.contexts.words))
+        def fit_words(job: Examples) -> list[list[_Piece]]:
+            fitted = []
+            for problem in self.problems(job, weights):
+                solution = self.solve(problem)
+                bias[inventory.sense_rows(problem.word)] = solution.bias
+                fitted.append([self._piece(problem, solution, name) for name in weights])
+            return fitted
+
+        pieces, total = defaultdict(list), len(np.unique(examples.contexts.words))
         progress = tqdm(total=total, desc="Word experts", unit="word", disable=None, leave=False)
+        # Threads share the corpus; the solvers and the compiled kernels release the GIL.
+        jobs = map(delayed(fit_words), by_words(examples))
         with progress, threadpool_limits(1):
-            for fitted in Parallel(-1, prefer="threads", return_as="generator")(jobs):
+            for fitted in Parallel(-1, require="sharedmem", return_as="generator")(jobs):
                 progress.update(len(fitted))
-                yield from fitted
-
-    def _fit_words(self, examples: Examples, weights: dict[str, float]) -> list[tuple]:
-        fitted = []
-        for problem in self.problems(examples, weights):
-            solution = self.solve(problem)
-            pieces = [self._piece(problem, solution, name) for name in weights]
-            fitted.append((problem.word, solution.bias, pieces))
-        return fitted
+                for piece in chain.from_iterable(fitted):
+                    pieces[piece.kind, piece.kernel].append(piece)
+        return Experts(bias, [self._join(group, inventory) for group in pieces.values()])
 
     def _piece(self, problem: WordProblem, solution: Solution, name: str) -> _Piece:
         may_keep = self.keep_examples and isinstance(problem.examples.kernels[name], GramKernel)
@@ -102,9 +104,8 @@ class ExpertLearner(ABC):
             if name not in problem.features or support.sum() <= _MAX_SUPPORT:
                 rows, scales = problem.encoded(name)
                 coefficients = (solution.dual * scales[:, None] * problem.weights[name])[support]
-                return _Piece(
-                    SupportVectors, name, problem.word, (rows[support], coefficients.ravel())
-                )
+                arrays: tuple = rows[support], coefficients.ravel()
+                return _Piece(SupportVectors, name, problem.word, arrays)
         keys, folded = problem.blocks[name].keys, problem.fold(solution, name).astype(np.float32)
         if keys is None:
             slots = np.flatnonzero(folded.any(axis=0))
@@ -134,9 +135,8 @@ class ExpertLearner(ABC):
             rows[first_senses + joined[0]] = np.arange(len(joined[0]))
             return DenseWeights(name, rows, Vectors.of(joined[1], self.levels))
         values = Vectors.of(joined[2][None], self.levels and 127)
-        return SparseWeights(
-            name, starts(0), joined[0], joined[1], values.values[0], float(values.scales[0])
-        )
+        rounded, scale = values.values[0], float(values.scales[0])
+        return SparseWeights(name, starts(0), joined[0], joined[1], rounded, scale)
 
 
 def by_words(examples: Examples) -> list[Examples]:
@@ -147,20 +147,7 @@ def by_words(examples: Examples) -> list[Examples]:
     return [examples.take(rows) for rows in np.split(order, cuts)[1:]]
 
 
-def word_problems(examples: Examples, weights: dict[str, float]) -> Iterator[WordProblem]:
-    """The problems of some examples that are sorted by word."""
-    everything = np.arange(len(examples))
-    features = {
-        name: stack([examples.batch(rows).features(name) for rows in chunks_of(everything)])
-        for name in weights
-        if isinstance(examples.kernels[name], FeatureKernel)
-    }
-    for rows in np.split(everything, changes(examples.contexts.words).nonzero()[0])[1:]:
-        mine = slice(rows[0], rows[-1] + 1)
-        sliced = {
-            name: Sparse(block.keys[mine], block.values[mine])
-            if isinstance(block, Sparse)
-            else block[mine]
-            for name, block in features.items()
-        }
-        yield WordProblem(examples.take(rows), weights, sliced)
+def _rows(features: Features, start: int, end: int) -> Features:
+    if isinstance(features, Sparse):
+        return Sparse(features.keys[start:end], features.values[start:end])
+    return features[start:end]

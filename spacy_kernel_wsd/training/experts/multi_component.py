@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class GlossedProblem(WordProblem):
 
     gloss_labels: np.ndarray
     """Whether each gloss's synset is a neighbour of each sense."""
+    mixes: np.ndarray
+    """The ways to weigh the flat and the glossed component, as rows."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,32 +51,33 @@ class Perceptron(ExpertLearner):
     def solve(self, problem: WordProblem) -> Solution:
         matrix, labels = problem.matrix(), problem.labels
         folds = assign_folds(problem.examples, self.folds)
-        right = np.zeros(1)
+        mixes = problem.mixes if isinstance(problem, GlossedProblem) else np.ones((1, 1))
+        right = np.zeros((len(mixes), self.max_epochs))
         for fold in np.unique(folds[folds >= 0]):
             held = (folds == fold).nonzero()[0]
             if len(held) < len(folds):
                 tested, rows = matrix[held], (folds != fold).nonzero()[0]
-                by_epoch = islice(self.components(problem, matrix, rows), self.max_epochs)
+                by_epoch = islice(_components(problem, matrix, rows), self.max_epochs)
                 scores = np.array([[tested @ part for part in parts] for parts in by_epoch])
-                chosen = np.einsum("mc,ecis->meis", self.mixes(problem), scores).argmax(axis=-1)
-                right = right + labels[held, chosen].sum(axis=-1)
-        right = np.broadcast_to(right, (len(self.mixes(problem)), self.max_epochs))
+                chosen = np.einsum("mc,ecis->meis", mixes, scores).argmax(axis=-1)
+                right += labels[held, chosen].sum(axis=-1)
         # A tie goes to the first mix, and then to the most epochs, whose mean is the steadiest.
         mix, fewer = np.unravel_index(right[:, ::-1].argmax(), right.shape)
-        final = self.components(problem, matrix, np.arange(len(labels)))
+        final = _components(problem, matrix, np.arange(len(labels)))
         parts = next(islice(final, self.max_epochs - 1 - int(fewer), None))
-        primal = np.tensordot(self.mixes(problem)[mix], np.array(parts), 1)
+        primal = np.tensordot(mixes[mix], np.array(parts), 1)
         return Solution(np.zeros(labels.shape[1]), primal=primal)
 
-    def components(
-        self, problem: WordProblem, matrix: csr_array, rows: np.ndarray
-    ) -> Iterator[tuple[np.ndarray, ...]]:
-        """After each epoch on some of the examples, the weights of each component."""
-        return zip(averaged_perceptron(matrix[rows], problem.labels[rows]))
 
-    def mixes(self, problem: WordProblem) -> np.ndarray:
-        """The ways to weigh the components, as rows."""
-        return np.ones((1, 1))
+def _components(problem: WordProblem, matrix: csr_array, rows: np.ndarray) -> Iterator[tuple]:
+    """After each epoch on some of the examples, the weights of each component."""
+    runs = [averaged_perceptron(matrix[rows], problem.labels[rows])]
+    if isinstance(problem, GlossedProblem):
+        # Each sense has one pseudo-label, so the two components' columns correspond.
+        labels = np.vstack([problem.labels, problem.gloss_labels])
+        rows = np.append(rows, np.arange(len(problem.labels), len(labels)))
+        runs.append(averaged_perceptron(matrix[rows], labels[rows]))
+    return zip(*runs, strict=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,39 +112,14 @@ class MultiComponentPerceptron(Perceptron):
     def problems(self, examples: Examples, weights: dict[str, float]) -> Iterator[WordProblem]:
         return map(self._with_glosses, super().problems(examples, weights))
 
-    def components(
-        self, problem: WordProblem, matrix: csr_array, rows: np.ndarray
-    ) -> Iterator[tuple[np.ndarray, ...]]:
-        flat = super().components(problem, matrix, rows)
-        if not isinstance(problem, GlossedProblem):
-            return flat
-        # Each sense has one pseudo-label, so the two components' columns correspond.
-        labels = np.vstack([problem.labels, problem.gloss_labels])
-        rows = np.append(rows, np.arange(len(problem.labels), len(labels)))
-        glossed = averaged_perceptron(matrix[rows], labels[rows])
-        return ((*first, second) for first, second in zip(flat, glossed, strict=True))
-
-    def mixes(self, problem: WordProblem) -> np.ndarray:
-        if not isinstance(problem, GlossedProblem):
-            return super().mixes(problem)
-        return np.array([(share, 1 - share) for share in self.lambdas])
-
     def _with_glosses(self, problem: WordProblem) -> WordProblem:
-        examples, hierarchy = problem.examples, self._hierarchy
+        examples, wordnet = problem.examples, self._hierarchy.wordnet
         keys = [examples.inventory.keys[row] for row in examples.inventory.sense_rows(problem.word)]
-        sets = [
-            {
-                near
-                for own in self._synsets(key)
-                for near in hierarchy.neighbours(own, self.neighbours)
-            }
-            for key in keys
-        ]
+        around = partial(self._hierarchy.neighbours, count=self.neighbours)
+        sets = [set().union(*map(around, self._synsets(key))) for key in keys]
         if not (synsets := sorted(set().union(*sets))):
             return problem
-        contexts, illustrated = gloss_contexts(
-            hierarchy.wordnet, synsets, open_model("en").analyser
-        )
+        contexts, illustrated = gloss_contexts(wordnet, synsets, open_model("en").analyser)
         features = {}
         for name, own in problem.features.items():
             kernel = examples.kernels[name]
@@ -152,10 +130,14 @@ class MultiComponentPerceptron(Perceptron):
                 (glosses.values if isinstance(glosses, Sparse) else glosses)[~illustrated] = 0
             features[name] = stack([own, glosses])
         labels = np.array([[synset in near for near in sets] for synset in synsets])
-        return GlossedProblem(examples, problem.weights, features, labels)
+        mixes = np.array([(share, 1 - share) for share in self.lambdas])
+        return GlossedProblem(examples, problem.weights, features, labels, mixes)
 
     def _synsets(self, sense: str) -> list[int]:
-        return self._hierarchy.synsets(self._wordnet_keys.get(sense, (sense,)))
+        """The noun and verb synsets of a label's WordNet keys."""
+        wordnet = self._hierarchy.wordnet
+        keys = [key for key in self._wordnet_keys.get(sense, (sense,)) if key in wordnet]
+        return [wordnet.synset_row(key) for key in keys if wordnet[key].pos in ("NOUN", "VERB")]
 
     @cached_property
     def _hierarchy(self) -> Hierarchy:

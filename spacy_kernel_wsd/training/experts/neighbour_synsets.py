@@ -22,14 +22,6 @@ from ..resources.glosses import links_matrix
 class Hierarchy:
     wordnet: Inventory
 
-    def synsets(self, keys: Sequence[str]) -> list[int]:
-        """The noun and verb synsets among those of some sense keys."""
-        senses = [self.wordnet[key] for key in keys if key in self.wordnet]
-        rows = [
-            self.wordnet.rows_by_key[sense.key] for sense in senses if sense.pos in ("NOUN", "VERB")
-        ]
-        return self.wordnet.synsets[rows].tolist()
-
     def neighbours(self, synset: int, count: int) -> list[int]:
         """The synset and its descendants, then each ancestor and its descendants, breadth first.
 

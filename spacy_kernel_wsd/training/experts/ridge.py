@@ -29,9 +29,8 @@ class Ridge(ExpertLearner):
         shares = labels[natural].sum(axis=0) / max(natural.sum(), 1)
         residuals = labels - shares
         if problem.prefers_features:
-            product = _FeatureProduct(problem)
-            dual = self._iterate(product, residuals)
-            offset = product(dual).mean(axis=0)
+            dual = self._iterate(problem, residuals)
+            offset = _gram_times(problem, dual).mean(axis=0)
         else:
             gram = problem.gram()
             means = gram.mean(axis=0)
@@ -43,7 +42,7 @@ class Ridge(ExpertLearner):
             offset = means @ dual
         return Solution(self.average * shares - offset * self.centre, dual)
 
-    def _iterate(self, product: "_FeatureProduct", residuals: np.ndarray) -> np.ndarray:
+    def _iterate(self, problem: WordProblem, residuals: np.ndarray) -> np.ndarray:
         """Conjugate gradients for all the senses at once, in time linear in the examples."""
 
         def centred(columns: np.ndarray) -> np.ndarray:
@@ -51,22 +50,14 @@ class Ridge(ExpertLearner):
 
         def apply(flat: np.ndarray) -> np.ndarray:
             dual = flat.reshape(residuals.shape)
-            return (centred(product(centred(dual))) + self.alpha * dual).ravel()
+            return (centred(_gram_times(problem, centred(dual))) + self.alpha * dual).ravel()
 
         system = LinearOperator((residuals.size, residuals.size), apply, dtype=np.float64)
         dual, _ = cg(system, centred(residuals).ravel(), rtol=1e-3, maxiter=_MAX_STEPS)
         return centred(dual.reshape(residuals.shape))
 
 
-@dataclass(frozen=True)
-class _FeatureProduct:
-    """Multiplies by the Gram matrix without forming it."""
-
-    problem: WordProblem
-
-    def __call__(self, dual: np.ndarray) -> np.ndarray:
-        solution = Solution(np.zeros(0), dual)
-        blocks = self.problem.blocks.items()
-        return np.sum(
-            [block.matrix @ self.problem.fold(solution, name) for name, block in blocks], axis=0
-        )
+def _gram_times(problem: WordProblem, dual: np.ndarray) -> np.ndarray:
+    """Multiply by the Gram matrix without forming it."""
+    solution, blocks = Solution(np.zeros(0), dual), problem.blocks.items()
+    return np.sum([block.matrix @ problem.fold(solution, name) for name, block in blocks], axis=0)

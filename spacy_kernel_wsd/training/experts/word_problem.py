@@ -28,7 +28,7 @@ class Solution(NamedTuple):
     """A row for each column of `WordProblem.matrix`."""
 
 
-class FeatureBlock(NamedTuple):
+class Block(NamedTuple):
     keys: np.ndarray | None
     """The feature of each column of a sparse matrix."""
     matrix: np.ndarray | sparse.csr_array
@@ -55,11 +55,9 @@ class WordProblem:
         return len(self.examples) > GRAM_LIMIT and self.features.keys() == self.weights.keys()
 
     @cached_property
-    def blocks(self) -> dict[str, FeatureBlock]:
+    def blocks(self) -> dict[str, Block]:
         return {
-            name: FeatureBlock(*compact(rows))
-            if isinstance(rows, Sparse)
-            else FeatureBlock(None, rows)
+            name: Block(*compact(rows)) if isinstance(rows, Sparse) else Block(None, rows)
             for name, rows in self.features.items()
         }
 

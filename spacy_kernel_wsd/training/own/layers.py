@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -78,12 +78,10 @@ def train_own(
     else:
         keyed = equip(keyed, recipe, unlabeled)
     if len(keyed):
-        like = next(
-            (each for each in recipe.learners.values() if isinstance(each, ExpertLearner)), None
-        )
-        if like is None:
+        experts = [each for each in recipe.learners.values() if isinstance(each, ExpertLearner)]
+        if not experts:
             raise ConfigError("Correcting a model needs a learner of word experts in the config.")
-        layers[-1], held_out = correct(layers[-1], keyed, like, recipe.folds, recipe.rounds)
+        layers[-1], held_out = correct(layers[-1], keyed, experts[0], recipe.folds, recipe.rounds)
         lessons.append(Lesson(keyed, held_out))
     model = layers.pop()
     for layer in reversed(layers):
@@ -135,15 +133,12 @@ def _with_kernels_of(base: Model, recipe: Recipe) -> Recipe:
     resources: dict[str, Any] = {}
     for name, kernel in bottom.kernels.items():
         if isinstance(kernel, FeatureKernel):
-            settings = {each.name: getattr(kernel, each.name) for each in fields(kernel)}  # type: ignore[arg-type]
-            used = {
-                setting: value
-                for setting, value in settings.items()
-                if isinstance(value, str) and value in bottom.resources
-            }
-            renamed = {setting: prefix + value for setting, value in used.items()}
-            kernels[prefix + name] = type(kernel)(**settings | renamed)
-            resources |= {prefix + each: _Given(bottom.resources[each]) for each in used.values()}
+            named = {key: value for key, value in vars(kernel).items() if isinstance(value, str)}
+            used = {key: value for key, value in named.items() if value in bottom.resources}
+            renamed = {key: prefix + value for key, value in used.items()}
+            kernels[prefix + name] = replace(kernel, **renamed)  # type: ignore[type-var]
+            for each in used.values():
+                resources[prefix + each] = lambda corpus, made=bottom.resources[each]: made
     encoders = [name for name, kernel in kernels.items() if isinstance(kernel, Contextual)]
     others = [name for name in kernels if name not in encoders]
     shares = {name: _ENCODER_SHARE / len(encoders) for name in encoders}
@@ -156,12 +151,3 @@ def _with_kernels_of(base: Model, recipe: Recipe) -> Recipe:
             learners[name] = replace(learner, kernels=weights | added)
     kernels, resources = recipe.kernels | kernels, recipe.resources | resources
     return replace(recipe, kernels=kernels, learners=learners, resources=resources)
-
-
-class _Given(NamedTuple):
-    """The maker of a resource that exists already."""
-
-    resource: Any
-
-    def __call__(self, corpus: object) -> Any:
-        return self.resource

@@ -77,7 +77,7 @@ def own_material(
         if definition.in_capitals and not spellings[word]:
             spellings[word].add(definition.word.upper())
 
-    flat = [each for in_doc in instances for each in in_doc]
+    flat = list(chain(*instances))
     _warn_of_slips(flat, glosses)
     inventory = _inventory(flat, glosses, analyser.lang, base)
     examples = gather_examples(analyser.read(docs), instances, inventory, analyser, len(docs))
@@ -140,9 +140,8 @@ def _inventory(
     counts = Counter(dict.fromkeys(glosses, 0))
     counts.update(((each.lemma, each.pos), sense) for each in instances for sense in each.senses)
     dictionaries = [layer.inventory for layer in base.layers] if base else []
-    if any(key_word(sense)[1] for _, sense in counts) and not any(
-        each.is_wordnet for each in dictionaries
-    ):
+    has_keys = any(key_word(sense)[1] for _, sense in counts)
+    if has_keys and not any(each.is_wordnet for each in dictionaries):
         dictionaries.append(wordnet())
     entries: list[Entry] = []
     synsets: list[Synset] = []
@@ -151,19 +150,12 @@ def _inventory(
         synset = Synset(glosses.get((word, key)) or "")
         for each in dictionaries:
             row = each.sense_row(key, *word)
-            known = (
-                each.sense(row)
-                if row >= 0
-                else each[key]
-                if each.is_wordnet and key in each
-                else None
-            )
+            keyed = each[key] if each.is_wordnet and key in each else None
+            known = each.sense(row) if row >= 0 else keyed
             if known and synset.definition in ("", known.definition):
                 link = known.synset_id if known.linked else ""
-                synset, notice = (
-                    Synset(known.definition or "", link=link or ""),
-                    notice or each.notice,
-                )
+                synset = Synset(known.definition or "", link=link or "")
+                notice = notice or each.notice
                 break
         entries.append(Entry(*word, key, len(synsets)))
         synsets.append(synset)

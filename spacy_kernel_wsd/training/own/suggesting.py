@@ -73,9 +73,7 @@ def suggest(
     size = count * _POOL_A_PICK
     with nlp.select_pipes(disable=[component.name]):
         docs = nlp.pipe(_tokenised(documents, nlp), as_tuples=True, batch_size=32)
-        for batch in minibatch_by_words(
-            docs, _TOKENS_A_BATCH, get_length=lambda pair: len(pair[0])
-        ):
+        for batch in minibatch_by_words(docs, _TOKENS_A_BATCH, get_length=lambda x: len(x[0])):
             for each in _candidates(model, lemma, batch):
                 if (place := (each.suggestion.text, each.suggestion.start)) not in labelled:
                     pool.setdefault(place, each)

@@ -12,7 +12,6 @@ from spacy.tokens import Doc
 from spacy.training.batchers import minibatch_by_words
 
 from ...contexts.analyser import Analyser
-from ...contexts.language import Language
 from ...contexts.tokens import Tokens
 from ...errors import DataError
 from ...inventory.table import Inventory
@@ -23,7 +22,7 @@ from ...parts import Part
 from ...resources.domain_model import DomainModel
 from ..own.privacy import without_names
 from .glosses import gloss_counts
-from .term_counts import TermCounts, count_terms, join_counts
+from .term_counts import count_terms, join_counts
 
 _TOKENS_A_BATCH = 100_000
 
@@ -41,8 +40,7 @@ class Corpus:
 
     def batches(self) -> Iterator[Tokens]:
         yield self.tokens
-        docs = self.unlabeled()
-        for batch in minibatch_by_words(docs, _TOKENS_A_BATCH):
+        for batch in minibatch_by_words(self.unlabeled(), _TOKENS_A_BATCH):
             tokens = self.analyser.read(batch)
             yield without_names(tokens) if self.private else tokens
 
@@ -77,10 +75,7 @@ class SvdDomains:
         if self.glosses:
             glosses = gloss_counts(corpus.inventory, corpus.analyser, with_examples=True)
             counts = join_counts([counts, glosses])
-        return self.decompose(counts, corpus.analyser.language)
-
-    def decompose(self, counts: TermCounts, language: Language) -> DomainModel:
-        spread = counts.matrix.minimum(1).sum(axis=0)
+        language, spread = corpus.analyser.language, counts.matrix.minimum(1).sum(axis=0)
         if not len(spread):
             raise DataError("The texts hold no words. Give examples with some context.")
         commonest = np.argsort(-spread, kind="stable")[: self.max_terms]

@@ -1,6 +1,5 @@
 """The maker of a table of synonyms."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,10 +18,7 @@ class SynonymTable:
     def __call__(self, corpus: Corpus) -> Synonyms:
         language = corpus.analyser.language
         if self.path:
-            memberships = list(_memberships(Path(self.path)))
-            if not memberships:
-                raise DataError.at(self.path, None, "has no rows. Add a word and a synset to each.")
-            return Synonyms.build(memberships, language)
+            return Synonyms.build(_memberships(Path(self.path)), language)
         inventory = wordnet()
         if language.code != inventory.lang:
             raise ConfigError(
@@ -34,10 +30,9 @@ class SynonymTable:
         return replace(Synonyms.build(pairs, language), notice=inventory.notice)
 
 
-def _memberships(path: Path) -> Iterator[tuple[str, str]]:
-    for row in read_rows(path, ("word", "synset")):
-        if not (row.get("word") and row.get("synset")):
-            raise DataError(
-                f"{row.place}: lacks a word or a synset. Fill it in, or remove the row."
-            )
-        yield row.get("word"), row.get("synset")
+def _memberships(path: Path) -> list[tuple[str, str]]:
+    if not (rows := read_rows(path, ("word", "synset"))):
+        raise DataError.at(path, None, "has no rows. Add a word and a synset to each.")
+    if bad := next((row for row in rows if not (row.get("word") and row.get("synset"))), None):
+        raise DataError(f"{bad.place}: lacks a word or a synset. Fill it in, or remove the row.")
+    return [(row.get("word"), row.get("synset")) for row in rows]
