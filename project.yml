@@ -31,11 +31,12 @@ commands:
   - name: convert
     help: "Tag SemCor and WordNet's example sentences, and hold some documents out"
     script:
-      - "python scripts/convert.py ${vars.wordnet} ${vars.semcor} corpus"
+      - "python -m scripts.convert ${vars.wordnet} ${vars.semcor} corpus"
     deps:
       - assets/nltk_data/corpora/wordnet.zip
       - assets/nltk_data/corpora/semcor.zip
       - scripts/convert.py
+      - scripts/datasets/princeton.py
       - spacy_kernel_wsd/corpora/semcor.py
       - spacy_kernel_wsd/corpora/gloss_examples.py
       - spacy_kernel_wsd/corpora/docs.py
@@ -51,7 +52,7 @@ commands:
   - name: evaluate
     help: "Score the trained model, and write metrics/en.*"
     script:
-      - "python scripts/evaluate.py training/en/model-last assets metrics/en"
+      - "python -m scripts.evaluate training/en/model-last assets metrics/en"
 
   - name: ship
     help: "Replace the model inside the package with the trained one"
@@ -87,7 +88,7 @@ commands:
   - name: evaluate-contextual
     help: "Score the contextual model, and write metrics/en_contextual.*"
     script:
-      - "python scripts/evaluate.py training/en_contextual/model-last assets metrics/en_contextual"
+      - "python -m scripts.evaluate training/en_contextual/model-last assets metrics/en_contextual"
 
   - name: ship-contextual
     help: "Replace the model inside contextual/ with the trained one"

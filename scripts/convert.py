@@ -8,10 +8,10 @@ import spacy
 from joblib import Parallel, cpu_count, delayed
 from spacy.tokens import DocBin
 
+from scripts.datasets.princeton import read_gloss_examples, split_semcor
 from spacy_kernel_wsd.contexts.labelled import LabelledText
 from spacy_kernel_wsd.corpora.docs import to_docs
-from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
-from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
+from spacy_kernel_wsd.corpora.semcor import read_semcor
 from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
 from spacy_kernel_wsd.outputs import whole
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.datasets.princeton import split_semcor
 from spacy_kernel_wsd.contexts.labelled import LabelledText
 from spacy_kernel_wsd.corpora.formats import find_key, read_labelled
-from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
-from spacy_kernel_wsd.evaluation.breakdown import confidences, format_table
-from spacy_kernel_wsd.evaluation.runs import Run, run_test_set
+from spacy_kernel_wsd.corpora.semcor import read_semcor
+from spacy_kernel_wsd.evaluation.breakdown import Run, confidences, format_table, run_test_set
 from spacy_kernel_wsd.outputs import whole
 from spacy_kernel_wsd.pipeline.loading import component_of, load_pipeline
 

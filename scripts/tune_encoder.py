@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, required=True)
     args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("spacy_kernel_wsd").setLevel(logging.INFO)
+    logging.getLogger("scripts").setLevel(logging.INFO)
 
     inventory = read_wordnet(args.wordnet)
     tokenizer = AutoTokenizer.from_pretrained(args.encoder)

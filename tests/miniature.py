@@ -7,8 +7,8 @@ import spacy
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 
+from scripts.datasets.princeton import read_gloss_examples
 from spacy_kernel_wsd.corpora.docs import to_docs
-from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
 from spacy_kernel_wsd.corpora.semcor import read_semcor
 from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
 

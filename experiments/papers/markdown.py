@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from spacy_kernel_wsd.evaluation.scoring import paired_bootstrap, score
+from spacy_kernel_wsd.evaluation.scoring import score
 
+from .bootstrap import paired_bootstrap
 from .tasks import Answers
 
 Gold = Mapping[str, Collection[str]]
@@ -20,7 +21,7 @@ def f1(gold: Gold, answers: Answers | None, sensemap: Mapping[str, str] | None =
 
 
 def difference(gold: Gold, answers: Answers | None, baseline: Answers | None) -> str:
-    if not (gold and answers and baseline):
+    if not (any(gold.values()) and answers and baseline):
         return NOTHING
     value, low, high = (100 * each for each in paired_bootstrap(gold, answers, baseline))
     return f"{value:+.1f} [{low:+.1f}, {high:+.1f}]"

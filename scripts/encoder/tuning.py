@@ -15,10 +15,10 @@ from torch import nn
 from transformers import BertModel
 
 from scripts.encoder.lessons import Lessons
-from spacy_kernel_wsd.arrays import Ragged
 from spacy_kernel_wsd.inventory.table import Inventory
 from spacy_kernel_wsd.model.batch import candidates
 from spacy_kernel_wsd.outputs import whole
+from spacy_kernel_wsd.training.components.sense_parts import hierarchy_parts
 
 logger = logging.getLogger(__name__)
 
@@ -40,12 +40,12 @@ class Head(nn.Module):
         """`glosses` has a standardised row for each synset, and `counts` one for each sense."""
         super().__init__()
         self.inventory, self.counts, self.glosses = inventory, counts, torch.from_numpy(glosses)
-        self.relatives = _relatives(inventory)
+        self.relatives = hierarchy_parts(inventory, np.arange(len(glosses)))
         width = glosses.shape[1]
         self.standardise = nn.Sequential(nn.BatchNorm1d(width, affine=False), nn.Dropout(0.15))
         # From the identity, the head matches contexts with glosses before it has learned anything.
         self.sides = nn.Parameter(torch.eye(width).repeat(2, 1, 1))
-        zeros = torch.zeros(int(self.relatives.values.max()) + 1, width)
+        zeros = torch.zeros(self.relatives.shape[1], width)
         self.vectors = nn.EmbeddingBag.from_pretrained(zeros, False, mode="sum", sparse=True)
 
     def forward(self, states: torch.Tensor, gold: np.ndarray) -> torch.Tensor:
@@ -53,9 +53,9 @@ class Head(nn.Module):
         words = self.inventory.sense_words[gold]
         targets, senses = candidates(self.inventory, words)
         synsets, columns = np.unique(self.inventory.synsets[senses], return_inverse=True)
-        owners, relatives = self.relatives.gather(synsets)
-        bags = torch.from_numpy(owners.searchsorted(np.arange(len(synsets))))
-        vectors = self.vectors(torch.from_numpy(relatives), bags)
+        bags = self.relatives[synsets]
+        rows, starts = (torch.from_numpy(x).long() for x in (bags.indices, bags.indptr[:-1]))
+        vectors = self.vectors(rows, starts, torch.from_numpy(bags.data))
         vectors = vectors + self.glosses[synsets] @ self.sides[0]
         contexts = self.standardise(states) @ self.sides[1]
         others = self.counts[senses] - (self.training & (senses == gold[targets]))
@@ -154,15 +154,3 @@ class Tuner:
                 states = layer(states)
             cache.update(zip([(lessons, window) for window in new], states.half(), strict=True))
         return torch.stack([cache[lessons, window] for window in batch.tolist()]).float()
-
-
-def _relatives(inventory: Inventory) -> Ragged:
-    """For each synset: itself, its supersense, three levels of hypernyms and two related ones."""
-    _, supersenses = np.unique(inventory.supersenses.items, return_inverse=True)
-    rows = []
-    for synset, supersense in enumerate(supersenses.tolist()):
-        line = [synset]
-        for _ in range(3):
-            line += inventory.hypernyms[line[-1]][:1].tolist()
-        rows.append([*line, *inventory.related[synset][:2].tolist(), len(supersenses) + supersense])
-    return Ragged.of(rows, np.int64)

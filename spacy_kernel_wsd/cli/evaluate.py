@@ -26,8 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..corpora.formats import find_key, format_answers, read_labelled
     from ..corpora.senseval.keys import read_sensemap
-    from ..evaluation.breakdown import format_table
-    from ..evaluation.runs import run_test_set
+    from ..evaluation.breakdown import format_table, run_test_set
     from ..pipeline.loading import component_of, load_pipeline
 
     inputs = [args.data, args.key or find_key(args.data), args.sensemap]
@@ -49,9 +48,7 @@ def run(args: argparse.Namespace) -> int:
     if args.answers:
         key = format_answers(args.data, texts, {id: each.sense for id, each in answers.items()})
         # Other answers cannot be told from a gold key.
-        check_file(
-            args.answers, args.overwrite, lambda old: old.read_text("utf8", "replace") == key
-        )
+        check_file(args.answers, args.overwrite, lambda x: x.read_text("utf8", "replace") == key)
         with whole(args.answers) as draft:
             draft.write_text(key, encoding="utf8")
     if args.json:

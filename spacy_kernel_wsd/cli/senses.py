@@ -25,14 +25,11 @@ def run(args: argparse.Namespace) -> int:
         senses = [inventory.sense(row) for word in words for row in inventory.sense_rows(word)]
         senses = [sense for sense in senses if not (pos and sense.pos) or sense.pos == pos]
         if not senses and inventory.synset_row(args.word) >= 0:
-            senses = (
-                [inventory[args.word]] if args.word in inventory else inventory.synset(args.word)
-            )
+            is_key = args.word in inventory
+            senses = [inventory[args.word]] if is_key else inventory.synset(args.word)
         if senses:
             width = max(len(sense.key) for sense in senses)
-            for sense in senses:
-                print(
-                    f"{sense.key:{width}}  {sense.pos or '':4}  {sense.definition or ''}".rstrip()
-                )
+            for each in senses:
+                print(f"{each.key:{width}}  {each.pos or '':4}  {each.definition or ''}".rstrip())
             return 0
     raise DataError(f"The model has no senses for {args.word!r}. Check the spelling and --pos.")

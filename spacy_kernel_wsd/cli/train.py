@@ -32,20 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..training.own.entry import train
+    from ..training.entry import train
 
-    training = train(
-        args.examples or None,
-        args.output,
-        senses=args.senses,
-        key=args.key,
-        lang=args.lang,
-        pipeline=args.pipeline,
-        unlabeled=args.unlabeled,
-        base=args.base,
-        config=args.config,
-        overwrite=args.overwrite,
-    )
-    print(training.report)
+    names = "senses", "key", "lang", "pipeline", "unlabeled", "base", "config", "overwrite"
+    options = {name: getattr(args, name) for name in names}
+    print(train(args.examples or None, args.output, **options).report)
     print(f"Saved the pipeline to {args.output}.", file=sys.stderr)
     return 0

@@ -1,46 +1,26 @@
 """Labelled texts from a DocBin file."""
 
 import re
-import zlib
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from spacy.tokens import Doc, DocBin, Token
+from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
 from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError
-from ..files.reading import MAX_BYTES, check_size, read_bytes
+from ..files.reading import as_doc_bin, read_bytes, read_docs
 from ..inventory.keys import key_word
 from ..inventory.pos import open_class
 from ..inventory.table import citation_form
 from .docs import SPANS_KEY, instances_of, is_complete
 
 
-def read_docs(data: bytes, path: Path, vocab: Vocab) -> Iterator[Doc]:
-    with _reading(path):
-        check_size(path, len(zlib.decompressobj().decompress(data, MAX_BYTES + 1)))
-        yield from DocBin(store_user_data=True).from_bytes(data).get_docs(vocab)
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except DataError:
-        raise
-    except Exception as error:  # spaCy raises many kinds for a damaged file.
-        problem = f"is not a whole DocBin ({type(error).__name__}). Write it again."
-        raise DataError.at(path, None, problem) from error
-
-
 def read_doc_bin(path: Path) -> list[LabelledText]:
     """A text for each Doc, with its gold spans or, failing those, its `token._.sense` values."""
     docs = read_docs(read_bytes(path), path, Vocab())
-    with _reading(path):
+    with as_doc_bin(path):
         texts = [_text(path, number, doc) for number, doc in enumerate(docs, 1)]
     uses = Counter(instance.id for text in texts for instance in text.instances)
     if not uses:
@@ -52,13 +32,8 @@ def read_doc_bin(path: Path) -> list[LabelledText]:
 def _text(path: Path, number: int, doc: Doc) -> LabelledText:
     place = f"{path}, document {number}"
     instances = tuple(
-        replace(
-            each,
-            lemma=citation_form(each.lemma),
-            pos=open_class(each.pos),
-            place=each.place or place,
-        )
-        for each in instances_of(doc) or _token_instances(doc)
+        replace(x, lemma=citation_form(x.lemma), pos=open_class(x.pos), place=x.place or place)
+        for x in instances_of(doc) or _token_instances(doc)
     )
     if any(start >= end for each in instances for start, end in each.parts):
         raise DataError(f"{place}: a span in {SPANS_KEY!r} is empty. Put it on a word.")
@@ -98,9 +73,8 @@ def _continues(tokens: list[Token], token: Token, sense: str) -> bool:
 
 def _instance(sense: str, tokens: list[Token]) -> Instance:
     first, last = tokens[0], tokens[-1]
-    runs = (
-        [(first, last)] if last.i - first.i < len(tokens) else [(first, first), (tokens[1], last)]
-    )
+    is_split = last.i - first.i >= len(tokens)
+    runs = [(first, first), (tokens[1], last)] if is_split else [(first, last)]
     parts = tuple((start.idx, end.idx + len(end)) for start, end in runs)
     lemma, pos = key_word(sense)
     if not pos:

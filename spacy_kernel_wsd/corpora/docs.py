@@ -18,11 +18,10 @@ from ..files.pieces import tokenise
 SPANS_KEY = "senses"
 
 
-def to_docs(texts: Iterable[LabelledText], nlp: Language, processes: int = 1) -> Iterator[Doc]:
+def to_docs(texts: Iterable[LabelledText], nlp: Language) -> Iterator[Doc]:
     """Run a pipeline over the texts, and attach their instances."""
     texts, ahead = tee(texts)
-    tokenised = (_tokenise(text, nlp) for text in ahead)
-    docs = nlp.pipe(tokenised, n_process=processes, batch_size=32)
+    docs = nlp.pipe((_tokenise(text, nlp) for text in ahead), batch_size=32)
     for text, doc in zip(texts, docs, strict=True):
         _attach(doc, text)
         yield doc

@@ -55,11 +55,9 @@ def _examples(source: str, rows: list[Row], bases: Bases | None) -> list[Labelle
         raise DataError(f"{source}: no target. Add a column `word`, or `start` and `end`.")
     if "sense" not in columns:
         _log.warning("%s: no column is named `sense`, so no row has a label.", source)
-    if bases:
-        uncached = bases
-        bases = cache(lambda form: tuple(uncached(form)))
+    remembered = cache(lambda form: tuple(bases(form))) if bases else None
     texts: dict[str, LabelledText] = {}
-    labelled: dict[tuple, Instance] = {}
+    firsts: dict[tuple, Instance] = {}
     problems = []
     for number, row in enumerate(rows, 1):
         try:
@@ -67,20 +65,24 @@ def _examples(source: str, rows: list[Row], bases: Bases | None) -> list[Labelle
             # Rows from one document may share its id.
             while name in texts:
                 name += f".{number}"
-            text, instance = _example(name, row, bases)
-            first = (
-                labelled.setdefault((text, instance.parts), instance) if instance.senses else None
-            )
-            if first and first.senses != instance.senses:
-                raise DataError(
-                    f"the label {instance.senses[0]!r} conflicts with {first.senses[0]!r} for the"
-                    f" same word and text at {first.place}. Keep one."
-                )
+            text, instance = _example(name, row, remembered)
+            problems.append(conflict(firsts, text, instance))
             texts[name] = LabelledText(name, text, (instance,))
         except WsdError as error:
             problems.append(f"{row.place}: {error}")
-    refuse(problems)
+    refuse(filter(None, problems))
     return list(texts.values())
+
+
+def conflict(firsts: dict[tuple, Instance], text: str, each: Instance) -> str:
+    """Note an occurrence's first label in `firsts`, and give a message for a different one."""
+    first = firsts.setdefault((text, each.parts), each) if each.senses else each
+    if first.senses == each.senses or each.item:
+        return ""
+    return (
+        f"{each.place}: the label {each.senses[0]!r} conflicts with {first.senses[0]!r} for the"
+        f" same word and text at {first.place}. Keep one."
+    )
 
 
 def _example(name: str, row: Row, bases: Bases | None) -> tuple[str, Instance]:

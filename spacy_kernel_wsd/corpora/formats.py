@@ -4,10 +4,10 @@ import io
 import logging
 import zipfile
 import zlib
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
-from ..contexts.labelled import Instance, LabelledText
+from ..contexts.labelled import LabelledText
 from ..errors import DataError
 from ..files.markup import opening_tags
 from ..files.reading import check_size, plain_name, read_bytes, refuse
@@ -23,26 +23,24 @@ _log = logging.getLogger(__name__)
 _ZIP, _ZLIB = b"PK\x03\x04", b"\x78\x9c"
 
 
-class _AnySense:
-    def __contains__(self, sense: object) -> bool:
-        return True
-
-
 def read_labelled(
-    path: Path | str,
-    key: Path | str | None = None,
-    bases: Bases | None = None,
-    known: Container[str] | None = None,
+    path: Path | str, key: Path | str | None = None, bases: Bases | None = None
 ) -> list[LabelledText]:
     """Read labelled data in any format that we know. No two instances share an id.
 
     `key` overrides the labels inside; data with neither takes a key that lies beside it.
-    `bases` is for users' examples, and `known` limits SemCor's keys to those of an inventory.
+    `bases` is for users' examples.
     """
     path = Path(path)
-    texts = _read(path, bases, _AnySense() if known is None else known)
+    texts = _read(path, bases)
     instances = [instance for text in texts for instance in text.instances]
-    _check_ids(path, instances)
+    firsts = {each.id: each for each in reversed(instances)}
+    refuse(
+        f"{each.place or path}: the id {each.id!r} is used at {first.place or path} too."
+        " Give each instance its own."
+        for each in instances
+        if (first := firsts[each.id]) is not each
+    )
     if key is None and not any(each.senses for each in instances) and (key := find_key(path)):
         _log.info("Using the key %s.", key)
     return texts if key is None else apply_key(texts, Path(key))
@@ -73,12 +71,12 @@ def format_answers(path: Path, texts: list[LabelledText], senses: Mapping[str, s
     )
 
 
-def _read(path: Path, bases: Bases | None, known: Container[str]) -> list[LabelledText]:
+def _read(path: Path, bases: Bases | None) -> list[LabelledText]:
     if path.is_dir():
-        return _read_folder(path, known)
+        return _read_folder(path)
     magic = read_bytes(path, 4)
     if magic == _ZIP:
-        return _read_zip(path, bases, known)
+        return _read_zip(path, bases)
     if magic.startswith(_ZLIB) or path.suffix == ".spacy":
         return read_doc_bin(path)
     names = opening_tags(path)
@@ -92,24 +90,24 @@ def _read(path: Path, bases: Bases | None, known: Container[str]) -> list[Labell
     return read_examples(path, bases)
 
 
-def _read_folder(path: Path, known: Container[str]) -> list[LabelledText]:
+def _read_folder(path: Path) -> list[LabelledText]:
     if samples := sorted(path.glob("*.pos")):
         return [text for file in samples for text in read_lexical_sample(file)]
     if doc_bins := sorted(path.glob("*.spacy")):
         return [text for file in doc_bins for text in read_doc_bin(file)]
     if any(path.glob("**/tagfiles")):
-        return read_semcor(path, known)
+        return read_semcor(path)
     raise DataError.at(path, None, "holds no SemCor, .pos or .spacy files. Give one data file.")
 
 
-def _read_zip(path: Path, bases: Bases | None, known: Container[str]) -> list[LabelledText]:
+def _read_zip(path: Path, bases: Bases | None) -> list[LabelledText]:
     try:
         with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
             archive.filename = str(path)
             check_size(path, sum(member.file_size for member in archive.infolist()))
             names = sorted(archive.namelist())
             if any("tagfiles/" in name for name in names):
-                return read_semcor(path, known)
+                return read_semcor(path)
             if samples := [zipfile.Path(archive, name) for name in names if name.endswith(".pos")]:
                 return [text for file in samples for text in read_lexical_sample(file)]
     except DataError:
@@ -119,15 +117,3 @@ def _read_zip(path: Path, bases: Bases | None, known: Container[str]) -> list[La
     if {"[Content_Types].xml", "mimetype"} & set(names):
         return read_examples(path, bases)
     raise DataError.at(path, None, "is a zip, but no workbook, SemCor or senseval.zip. Unpack it.")
-
-
-def _check_ids(path: Path, instances: list[Instance]) -> None:
-    firsts: dict[str, Instance] = {}
-    refuse(
-        [
-            f"{each.place or path}: the id {each.id!r} is used at {first.place or path} too."
-            " Give each instance its own."
-            for each in instances
-            if (first := firsts.setdefault(each.id, each)) is not each
-        ]
-    )

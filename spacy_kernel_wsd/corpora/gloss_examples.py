@@ -11,18 +11,11 @@ _WORD = re.compile(r"[^\W_]+")
 _MAX_GAP = 3
 
 Bases = Callable[[str], Iterable[str]]
-
-
-def read_gloss_examples(inventory: Inventory, bases: Bases) -> Iterator[LabelledText]:
-    """Each example sentence in which one of its synset's words can be found.
-
-    `bases` gives the possible lemmas of a lower-case form.
-    """
-    for synset in range(len(inventory.hypernyms)):
-        yield from synset_examples(inventory, synset, bases)
+"""Gives the possible lemmas of a lower-case form."""
 
 
 def synset_examples(inventory: Inventory, synset: int, bases: Bases) -> Iterator[LabelledText]:
+    """Each example sentence in which one of the synset's words can be found."""
     examples = inventory.examples[synset]
     senses = [inventory.sense(row) for row in inventory.members[synset]] if examples else []
     senses.sort(key=lambda sense: -len(sense.lemma))

@@ -12,11 +12,10 @@ from ..inventory.keys import ADJECTIVE_MARKER, key_word
 
 _CLINGS_LEFT = re.compile(r"[.,;:!?)\]%]+|''|n't|'(?:s|d|m|re|ve|ll)?")
 _CLINGS_RIGHT = {"``", "(", "[", "$"}
-_HELD_OUT_EVERY = 15
 
 
-def read_semcor(path: Path, known: Container[str]) -> list[LabelledText]:
-    """Read a zip or folder of tag files, keeping the sense keys that are in `known`.
+def read_semcor(path: Path, known: Container[str] | None = None) -> list[LabelledText]:
+    """Read a zip or folder of tag files, keeping the sense keys that are in `known`, or all.
 
     A word whose keys are all unknown stays as an instance with no senses. Name placeholders
     are not instances, since they are not senses of the word.
@@ -30,13 +29,6 @@ def read_semcor(path: Path, known: Container[str]) -> list[LabelledText]:
     return texts
 
 
-def split_semcor(texts: list[LabelledText]) -> tuple[list[LabelledText], list[LabelledText]]:
-    """The training documents, and fully tagged ones from across the genres to hold out."""
-    held_out = [text for text in texts if text.complete][_HELD_OUT_EVERY // 2 :: _HELD_OUT_EVERY]
-    names = {text.id for text in held_out}
-    return [text for text in texts if text.id not in names], held_out
-
-
 def _tag_files(path: Path) -> Iterator[bytes]:
     if path.is_dir():
         yield from (file.read_bytes() for file in sorted(path.glob("**/tagfiles/*.xml")))
@@ -46,7 +38,7 @@ def _tag_files(path: Path) -> Iterator[bytes]:
         yield from map(archive.read, sorted(names))
 
 
-def _document(root: ElementTree.Element, known: Container[str]) -> LabelledText:
+def _document(root: ElementTree.Element, known: Container[str] | None) -> LabelledText:
     name = next((context.get("filename", "") for context in root.iter("context")), "")
     text, clings = "", True
     instances: list[Instance] = []
@@ -64,7 +56,7 @@ def _document(root: ElementTree.Element, known: Container[str]) -> LabelledText:
                 ADJECTIVE_MARKER.sub("", f"{element.get('lemma')}%{lexsn}").lower()
                 for lexsn in element.attrib["lexsn"].split(";")
             ]
-            senses = tuple(key for key in keys if key in known)
+            senses = tuple(key for key in keys if known is None or key in known)
             lemma, pos = key_word((senses or keys)[0])
             parts = ((start, len(text)),)
             instances.append(Instance(f"{name}.{len(instances)}", parts, senses, lemma, pos))

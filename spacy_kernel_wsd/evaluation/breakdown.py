@@ -1,9 +1,10 @@
 """Scores on a test set, whole and in parts, beside the first-sense baseline."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..contexts.labelled import Instance, LabelledText
@@ -12,25 +13,37 @@ from ..inventory.pos import PARTS_OF_SPEECH
 from ..model.layering import Answer
 from ..model.model import Model
 from ..pipeline.attributes import expressions
+from ..pipeline.loading import component_of
+from .answering import given_answers, raw_answers, tag_raw
 from .scoring import calibration_error, score
 
 
-def break_down(
-    instances: Sequence[Instance],
-    answers: Mapping[str, Answer],
-    model: Model,
+class Run(NamedTuple):
+    instances: list[Instance]
+    answers: dict[str, Answer]
+    results: dict[str, Any] | None
+    """`p`, `r` and `f` of the instances that have a gold sense, if any do, and of their parts."""
+
+
+def run_test_set(
+    nlp: Language,
+    texts: Sequence[LabelledText],
+    raw: bool = False,
     sensemap: Mapping[str, str] | None = None,
-) -> dict[str, Any]:
-    """`p`, `r` and `f` of all the instances that have a gold sense, and the same for parts."""
-    labelled = [each for each in instances if each.senses]
+) -> Run:
+    docs = tag_raw(nlp, texts) if raw else []
+    answers = raw_answers(texts, docs) if raw else given_answers(nlp, texts)
+    instances = [each for text in texts for each in text.instances]
+    if not (labelled := [each for each in instances if each.senses]):
+        return Run(instances, answers, None)
+    model = component_of(nlp).sense_model
     chosen = {name: each.sense for name, each in answers.items()}
     firsts = {name: each.first_sense for name, each in answers.items()}
 
     def measure(part: Sequence[Instance], groups: Mapping[str, str] | None = None) -> dict:
         gold = {each.id: each.senses for each in part}
-        return score(gold, chosen, groups)._asdict() | {
-            "first_sense_f": score(gold, firsts, groups).f
-        }
+        baseline = score(gold, firsts, groups).f
+        return score(gold, chosen, groups)._asdict() | {"first_sense_f": baseline}
 
     parts = {pos: [each for each in labelled if _pos(each) == pos] for pos in PARTS_OF_SPEECH[:-1]}
     seen = _seen_senses(model)
@@ -42,14 +55,17 @@ def break_down(
     parts["not the first sense"] = [
         each for each in labelled if each.id in firsts and firsts[each.id] not in each.senses
     ]
-    results = {name: measure(part) for name, part in parts.items() if part}
+    rows = {name: measure(part) for name, part in parts.items() if part}
     keys = {*chosen.values(), *firsts.values(), *(key for each in labelled for key in each.senses)}
     if supersenses := _supersenses(model, keys):
-        results["supersenses"] = measure(labelled, supersenses)
+        rows["supersenses"] = measure(labelled, supersenses)
     if sensemap:
-        results["coarse"] = measure(labelled, sensemap)
+        rows["coarse"] = measure(labelled, sensemap)
     error = calibration_error(*confidences(labelled, answers))
-    return measure(labelled) | {"calibration_error": error, "parts": results}
+    results = measure(labelled) | {"calibration_error": error, "parts": rows}
+    if raw and all(text.complete for text in texts):
+        results["multiwords"] = multiword_scores(texts, docs)
+    return Run(instances, answers, results)
 
 
 def confidences(
@@ -83,10 +99,8 @@ def format_table(results: Mapping[str, Any]) -> str:
         figures = "".join(f"{100 * row[measure]:7.1f}" for measure in "prf")
         lines.append(f"{name:20}{row['total']:10}{figures}{100 * row['first_sense_f']:13.1f}")
     lines.append(f"Calibration error on ambiguous targets: {results['calibration_error']:.3f}")
-    if multiwords := results.get("multiwords"):
-        lines.append(
-            f"Multiwords found: P {100 * multiwords['p']:.1f}, R {100 * multiwords['r']:.1f}"
-        )
+    if found := results.get("multiwords"):
+        lines.append(f"Multiwords found: P {100 * found['p']:.1f}, R {100 * found['r']:.1f}")
     return "\n".join(lines)
 
 

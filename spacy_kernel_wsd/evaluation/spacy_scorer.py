@@ -18,13 +18,8 @@ def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, float | N
     gold, answers = {}, {}
     for number, example in enumerate(examples):
         for instance in instances_of(example.reference):
-            if instance.senses:
-                name = f"{number} {instance.id}"
-                gold[name] = instance.senses
-                token = token_at(example.predicted, instance)
-                if token is not None and token._.sense is not None:
-                    answers[name] = token._.sense
-    if not gold:
-        return dict.fromkeys(("sense_p", "sense_r", "sense_f"))
+            gold[number, instance.id] = instance.senses
+            if (token := token_at(example.predicted, instance)) is not None:
+                answers[number, instance.id] = token._.sense
     scores = score(gold, answers)
-    return {"sense_p": scores.p, "sense_r": scores.r, "sense_f": scores.f}
+    return {f"sense_{name}": getattr(scores, name) if scores.total else None for name in "prf"}

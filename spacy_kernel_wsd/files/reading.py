@@ -8,10 +8,13 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
 from ..errors import DataError
 from .decoding import SAVE_AS_UTF8, decoded
@@ -75,9 +78,26 @@ def read_text(path: File, declared: str | None = None) -> str:
     return text
 
 
-def refuse(problems: Sequence[str]) -> None:
+def read_docs(data: bytes, path: Path, vocab: Vocab) -> Iterator[Doc]:
+    with as_doc_bin(path):
+        check_size(path, len(zlib.decompressobj().decompress(data, MAX_BYTES + 1)))
+        yield from DocBin(store_user_data=True).from_bytes(data).get_docs(vocab)
+
+
+@contextmanager
+def as_doc_bin(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except DataError:
+        raise
+    except Exception as error:  # spaCy raises many kinds for a damaged file.
+        problem = f"is not a whole DocBin ({type(error).__name__}). Write it again."
+        raise DataError.at(path, None, problem) from error
+
+
+def refuse(problems: Iterable[object]) -> None:
     """Report the problems, if there are any, together."""
-    if problems:
-        hidden = len(problems) - _MAX_LISTED
+    if lines := list(map(str, problems)):
+        hidden = len(lines) - _MAX_LISTED
         rest = [f"... and {hidden:,} more."] if hidden > 0 else []
-        raise DataError("\n".join([*problems[:_MAX_LISTED], *rest]))
+        raise DataError("\n".join([*lines[:_MAX_LISTED], *rest]))

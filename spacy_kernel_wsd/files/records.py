@@ -46,7 +46,8 @@ class Table(NamedTuple):
 
     def rows(self, format: str, file: Any) -> Iterator[Row]:
         """The rows that are not blank, given what `recognise` returns."""
-        return _READERS.get(format, _csv)(self, file)
+        readers: Any = {"workbook": _workbook, "parquet": _parquet, "json": _json, "jsonl": _jsonl}
+        return readers.get(format, _csv)(self, file)
 
     def fits(self, header: Iterable[Any]) -> bool:
         return set(self.required) <= set(map(column_name, header))
@@ -67,11 +68,9 @@ class Table(NamedTuple):
                 raise DataError.at(self.name, line, problem)
         for number, cells in records:
             if cells is None or any(map(str.strip, cells[len(names) :])):
-                problem = (
-                    "has more cells than the header" if cells else "a quoted cell is left open"
-                )
+                fault = "has more cells than the header" if cells else "a quoted cell is left open"
                 cure = 'Put each text in double quotes, and write a quote inside it as "".'
-                self.report(DataError.at(self.name, number, f"{problem}. {cure}"))
+                self.report(DataError.at(self.name, number, f"{fault}. {cure}"))
             elif any(map(str.strip, cells)) and [*map(column_name, cells[: len(names)])] != names:
                 named = dict.fromkeys(names) | dict(zip(names, cells, strict=False))
                 yield Row(place(self.name, number), named, f"{self.name}:{number}", is_csv)
@@ -120,9 +119,8 @@ def _csv(table: Table, file: IO[str]) -> Iterator[Row]:
             header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             if table.fits(header):
                 # Otherwise a space after a separator is part of the text, and offsets count it.
-                records = cells_of(
-                    lines, number + 1, separator, f"{separator} " in line, len(header)
-                )
+                padded = f"{separator} " in line
+                records = cells_of(lines, number + 1, separator, padded, len(header))
                 yield from table.under(header, number, records, is_csv=True)
                 return
     if first:
@@ -182,11 +180,3 @@ def _parquet(table: Table, file: IO[bytes]) -> Iterator[Row]:
             yield Row.of(place(table.name, number), row, f"{table.name}:{number}")
     except (ArrowException, UnicodeError) as error:
         raise DataError.at(table.name, None, f"is not a whole Parquet file: {error}") from None
-
-
-_READERS: dict[str, Any] = {
-    "workbook": _workbook,
-    "parquet": _parquet,
-    "json": _json,
-    "jsonl": _jsonl,
-}

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..corpora.doc_bins import read_docs
 from ..errors import DataError, place
 from .passages import passages
-from .reading import MAX_BYTES, STDIN, STRAY_BYTE, name_of, opened, plain_name
+from .reading import MAX_BYTES, STDIN, STRAY_BYTE, name_of, opened, plain_name, read_docs
 from .records import Table, recognise
 from .rows import Report, column_name
 from .tables import JSON_SUFFIXES
@@ -123,9 +122,8 @@ def _records(
     id, text = map(column_name, fields)
     shown, file = recognise(file, name)
     if not format and not shown:
-        format = (
-            "csv" if _has_header(file.buffer.peek().decode(errors="ignore"), id, text) else "text"
-        )
+        start = file.buffer.peek().decode(errors="ignore")
+        format = "csv" if _has_header(start, id, text) else "text"
     if format == "text" and shown not in ("workbook", "parquet"):
         for line, origin, passage in passages(file, name, layout.split):
             bad = _NOT_TEXT.search(passage)

@@ -25,10 +25,9 @@ def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ())
     format, file = recognise(io.BufferedReader(io.BytesIO(data)), str(path))
     by_suffix = "jsonl" if plain_name(path).suffix.lower() in JSON_SUFFIXES else "csv"
     problems: list[DataError] = []
-    rows = list(
-        Table(str(path), required, optional, problems.append).rows(format or by_suffix, file)
-    )
-    refuse(list(map(str, problems)))
+    table = Table(str(path), required, optional, problems.append)
+    rows = list(table.rows(format or by_suffix, file))
+    refuse(problems)
     return rows
 
 

@@ -1,6 +1,5 @@
 """The domain model: for each term, its weight and how much it belongs to each domain."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from ..arrays import find, require
 from ..contexts.features import Vectors
-from ..contexts.language import Language
 from ..contexts.tokens import Tokens
 from ..parts import Part
 
@@ -35,13 +33,6 @@ class DomainModel(Part):
         lengths = np.sqrt(np.square(values, dtype=np.float32).sum(axis=1))
         scales = (lengths > 0) / np.maximum(lengths, 1)
         return cls(terms[order], idf[order].astype(np.float32), Vectors(values, scales))
-
-    @classmethod
-    def from_table(cls, table: Mapping[str, Sequence[float]], language: Language) -> "DomainModel":
-        """From a term-by-domain table. Every term weighs the same."""
-        rows = {language.term(term): row for term, row in table.items()}
-        terms = np.array(list(rows), np.uint64)
-        return cls.build(terms, np.ones(len(terms)), np.array(list(rows.values()), float))
 
     def rows(self, tokens: Tokens) -> np.ndarray:
         """Each token's term, by its lemma or else its form; -1 if unknown, and at position -1."""

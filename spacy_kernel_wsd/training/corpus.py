@@ -10,6 +10,7 @@ from spacy.training import Example
 
 from ..contexts.labelled import Instance, LabelledText
 from ..corpora.docs import to_docs
+from ..corpora.examples import conflict
 from ..corpora.formats import read_labelled
 from ..errors import ConfigError
 from ..files.pieces import tokenise
@@ -42,22 +43,12 @@ def make_corpus(
 def distinct(texts: list[LabelledText]) -> list[LabelledText]:
     """Without repeated rows, which would flatter the report, and count twice towards privacy."""
     firsts: dict[tuple, Instance] = {}
-    kept, conflicts, blank = [], [], 0
+    refuse(filter(None, (conflict(firsts, x.text, each) for x in texts for each in x.instances)))
+    kept, blank = [], sum(not each.senses for text in texts for each in text.instances)
     for text in texts:
-        fresh = []
-        for each in text.instances:
-            blank += not each.senses
-            first = firsts.setdefault((text.text, each.parts), each) if each.senses else each
-            if first is each:
-                fresh.append(each)
-            elif first.senses != each.senses and not each.item:
-                conflicts.append(
-                    f"{each.place}: the label {each.senses[0]!r} conflicts with "
-                    f"{first.senses[0]!r} for the same word and text at {first.place}. Keep one."
-                )
+        fresh = [x for x in text.instances if not x.senses or firsts[text.text, x.parts] is x]
         if fresh or not text.instances:
             kept.append(replace(text, instances=tuple(fresh)))
-    refuse(conflicts)
     if blank and firsts:
         log.warning("Examples with no sense count only as unlabeled text: %d of them.", blank)
     return kept

@@ -94,7 +94,7 @@ def test_a_split_verb_is_one_entry(monkeypatch):
     verb = Expression(((0, 4), (8, 12)), "s", 1.0, Sense("s", "turn_down", "VERB", None), [])
     monkeypatch.setattr(formats, "expressions", lambda doc: [verb])
     piece = batches.Piece("a", 100, "Turn it down")
-    entry = json.loads(formats.Jsonl().fragment(None, piece, None))
+    entry = json.loads(formats.Jsonl().fragment(None, piece))
     assert (entry["start"], entry["end"], entry["text"]) == (100, 112, "Turn it down")
     assert entry["parts"] == [[100, 104], [108, 112]]
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
+from experiments.papers.bootstrap import paired_bootstrap
 from spacy_kernel_wsd.corpora.formats import read_labelled
 from spacy_kernel_wsd.corpora.senseval.keys import read_key, read_sensemap
-from spacy_kernel_wsd.evaluation.scoring import calibration_error, paired_bootstrap, score
+from spacy_kernel_wsd.evaluation.scoring import calibration_error, score
 
 
 def test_fine_and_coarse():

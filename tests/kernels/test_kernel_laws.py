@@ -30,6 +30,7 @@ from spacy_kernel_wsd.languages.choice import bare_language
 from spacy_kernel_wsd.resources.domain_model import DomainModel
 from spacy_kernel_wsd.resources.encoder import Encoder
 from spacy_kernel_wsd.resources.synonyms import Synonyms
+from spacy_kernel_wsd.training.resources.domains import Corpus, TableDomains
 
 VOCAB, ANALYSER = spacy.blank("en").vocab, Analyser(bare_language("en"))
 # Table 1 of Giuliano et al. (2009): medicine and computing.
@@ -46,8 +47,9 @@ class SpellingEncoder(Encoder):
         return np.array([bits[a : b + 1].mean(axis=0) for a, b in zip(first, last, strict=True)])
 
 
+NO_TEXTS = Corpus(None, None, Analyser(bare_language("en")))
 RESOURCES = {
-    "domain": DomainModel.from_table(TABLE, bare_language("en")),
+    "domain": TableDomains(TABLE)(NO_TEXTS),
     "synonyms": Synonyms.build(
         [(w, s) for w, synsets in SYNSETS.items() for s in synsets], bare_language("en")
     ),
@@ -172,7 +174,7 @@ def test_sequence_kernels_equal_their_definition(kind, match, pair, length, deca
 
 
 def test_an_unknown_word_matches_itself_and_hardly_any_other():
-    resources = {"domain": DomainModel.from_table({"known": [1] * 50}, bare_language("en"))}
+    resources = {"domain": TableDomains({"known": [1] * 50})(NO_TEXTS)}
     terms = np.array(
         [bare_language("en").term(f"word{number}") for number in range(200)], np.uint64
     )

@@ -6,7 +6,7 @@ import pytest
 import spacy
 
 from spacy_kernel_wsd.cli.main import main
-from spacy_kernel_wsd.training.own.entry import train
+from spacy_kernel_wsd.training.entry import train
 
 pytestmark = pytest.mark.skipif(
     not (find_spec("spacy_kernel_wsd_contextual") and find_spec("onnxruntime")),

@@ -13,13 +13,13 @@ from spacy.lang.en import STOP_WORDS
 from scripts.datasets.added_senses import read_added_senses
 from scripts.datasets.glosstag import read_glosstag
 from scripts.datasets.masc import reachable_keys, read_masc
+from scripts.datasets.princeton import read_gloss_examples, split_semcor
 from scripts.datasets.sentences import NAME, Sentence, shifted
 from scripts.datasets.written import read_written
 from scripts.encoder.two_sided.dictionary import Dictionary
 from spacy_kernel_wsd.contexts.labelled import Instance, LabelledText
 from spacy_kernel_wsd.corpora.formats import read_labelled
-from spacy_kernel_wsd.corpora.gloss_examples import read_gloss_examples
-from spacy_kernel_wsd.corpora.semcor import read_semcor, split_semcor
+from spacy_kernel_wsd.corpora.semcor import read_semcor
 from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
 from spacy_kernel_wsd.languages.english.morphology import Morphology
 

@@ -41,7 +41,7 @@ class Format:
 
     start = end = ""
 
-    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> Any:
+    def fragment(self, doc: Doc, piece: Piece) -> Any:
         raise NotImplementedError
 
     def document(self, document: Document, fragments: Iterator[Any]) -> Iterator[str]:
@@ -57,7 +57,7 @@ class Format:
 class Table(Format):
     start = f"{'start':>7}  {'text':<18} {'sense':<28} score  definition\n"
 
-    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
+    def fragment(self, doc: Doc, piece: Piece) -> str:
         return "".join(self._row(expression, piece) for expression in expressions(doc))
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
@@ -74,7 +74,7 @@ class Table(Format):
 
 
 class Jsonl(Format):
-    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
+    def fragment(self, doc: Doc, piece: Piece) -> str:
         text, offset, entries = piece.text, piece.offset, []
         for parts, _, score, info, candidates in expressions(doc):
             start, end, more = parts[0][0], parts[-1][1], ""
@@ -99,7 +99,7 @@ class Jsonl(Format):
 class Csv(Format):
     start = "id,start,end,text,lemma,pos,sense,score,definition\r\n"
 
-    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
+    def fragment(self, doc: Doc, piece: Piece) -> str:
         text, offset, name, rows = piece.text, piece.offset, _cells(str(piece.id)), []
         for parts, sense, score, info, _ in expressions(doc):
             start, end = parts[0][0], parts[-1][1]
@@ -110,7 +110,7 @@ class Csv(Format):
 
 
 class Conllu(Format):
-    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> list[str]:
+    def fragment(self, doc: Doc, piece: Piece) -> list[str]:
         return list(sentences(doc, piece))
 
     def document(self, document: Document, fragments: Iterator[list[str]]) -> Iterator[str]:
@@ -125,7 +125,7 @@ class Conllu(Format):
 class Html(Format):
     start, end = display.PAGE_START, display.PAGE_END
 
-    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> str:
+    def fragment(self, doc: Doc, piece: Piece) -> str:
         return display.marked(doc)
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
@@ -137,7 +137,7 @@ class Html(Format):
 class Spacy(Format):
     """A DocBin is one compressed block, so this alone grows in memory until it is written."""
 
-    def fragment(self, doc: Doc, piece: Piece, wsd: Any) -> DocBin:
+    def fragment(self, doc: Doc, piece: Piece) -> DocBin:
         doc.user_data["id"] = piece.id
         return DocBin(store_user_data=True, docs=[doc])
 

@@ -49,11 +49,10 @@ class Worker:
 
     def tag(self, batch: list[Piece]) -> list[Any]:
         nlp, format = self.nlp, FORMATS[self.job.format]
-        wsd = nlp.get_pipe("kernel_wsd")
         docs = nlp.pipe(
             [Doc(nlp.vocab).from_bytes(piece.doc) if piece.doc else piece.text for piece in batch]
         )
-        return [format.fragment(doc, piece, wsd) for doc, piece in zip(docs, batch, strict=True)]
+        return [format.fragment(doc, piece) for doc, piece in zip(docs, batch, strict=True)]
 
 
 @contextmanager

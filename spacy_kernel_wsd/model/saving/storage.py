@@ -66,9 +66,8 @@ def load(folder: Path, mapped: bool = False) -> Any:
         description = _description(folder)
         if description["version"] == 1:
             notice = next(filter(Path.exists, (folder / NOTICE, ready_folder("en") / NOTICE)))
-            return version1.read(
-                (folder / DESCRIPTION).read_bytes(), folder / version1.ARRAYS, notice
-            )
+            text = (folder / DESCRIPTION).read_bytes()
+            return version1.read(text, folder / version1.ARRAYS, notice)
         return _assemble(description, lambda name: open(folder / name, "rb"), mapped)
 
 

@@ -25,8 +25,8 @@ from ..experts.corrections import correct
 from ..experts.definitions import gloss_docs
 from ..experts.learner import ExpertLearner
 from ..fit import Recipe, equip, train
+from ..privacy import without_names
 from .material import corrects, own_material
-from .privacy import without_names
 
 # What a base's kernels weigh together, as a share of the recipe's own.
 _ENCODER_SHARE = 1.0

@@ -20,7 +20,7 @@ from ...model.catalogue import is_ready
 from ...model.opening import open_model
 from ...parts import Part
 from ...resources.domain_model import DomainModel
-from ..own.privacy import without_names
+from ..privacy import without_names
 from .glosses import gloss_counts
 from .term_counts import count_terms, join_counts
 
@@ -99,14 +99,16 @@ def weigh_documents(matrix: sparse.csr_array, idf: np.ndarray) -> sparse.csr_arr
 
 @dataclass(frozen=True)
 class TableDomains:
-    """A hand-made domain model: for each term, its relevance to each domain."""
+    """A hand-made domain model: for each term, its relevance to each domain, and equal IDF."""
 
     table: dict[str, list[float]]
 
     def __call__(self, corpus: Corpus) -> DomainModel:
         widths = {len(row) for row in self.table.values()}
         check_setting(len(widths) == 1, "All rows of the table have one length", sorted(widths))
-        return DomainModel.from_table(self.table, corpus.analyser.language)
+        rows = {corpus.analyser.language.term(term): row for term, row in self.table.items()}
+        terms, matrix = np.array(list(rows), np.uint64), np.array(list(rows.values()), float)
+        return DomainModel.build(terms, np.ones(len(terms)), matrix)
 
 
 @dataclass(frozen=True)

@@ -7,23 +7,23 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.util import load_meta
 
-from ...contexts.labelled import LabelledText
-from ...corpora.docs import instances_of, to_docs
-from ...corpora.examples import examples_from_rows
-from ...corpora.formats import read_labelled
-from ...corpora.gloss_examples import Bases
-from ...dictionaries.senses_table import read_senses, senses_from_rows
-from ...dictionaries.senseval import Definition
-from ...errors import ConfigError
-from ...files.streams import find_files
-from ...model.opening import open_model
-from ...model.saving.storage import DESCRIPTION
-from ...outputs import is_vacant, whole
-from ...pipeline.loading import component_of, load_pipeline, load_upstream
-from ..corpus import distinct
-from ..recipes import default_recipe, load_recipe
-from ..sources import Sources, fit, own_analyser
-from .report import Report, make_report
+from ..contexts.labelled import LabelledText
+from ..corpora.docs import instances_of, to_docs
+from ..corpora.examples import examples_from_rows
+from ..corpora.formats import read_labelled
+from ..corpora.gloss_examples import Bases
+from ..dictionaries.senses_table import read_senses, senses_from_rows
+from ..dictionaries.senseval import Definition
+from ..errors import ConfigError
+from ..files.streams import find_files
+from ..model.opening import open_model
+from ..model.saving.storage import DESCRIPTION
+from ..outputs import is_vacant, whole
+from ..pipeline.loading import component_of, load_pipeline, load_upstream
+from .corpus import distinct
+from .own.report import Report, make_report
+from .recipes import default_recipe, load_recipe
+from .sources import Sources, fit, own_analyser
 
 Rows = Iterable[Mapping[str, Any]]
 File = str | Path

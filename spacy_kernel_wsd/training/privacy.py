@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...contexts.features import mix
-from ...contexts.language import NAME
-from ...contexts.spellings import NUMBER, TITLE, UPPER
-from ...contexts.tokens import Tokens
+from ..contexts.features import mix
+from ..contexts.language import NAME
+from ..contexts.spellings import NUMBER, TITLE, UPPER
+from ..contexts.tokens import Tokens
 
 _TITLES = """mr mrs ms miss mx dr prof sr sra srta don doña herr herrn frau mme mlle monsieur madame
 sig signor signora dott dhr mevr pan pani""".split()
