@@ -1,0 +1,30 @@
+"""A definition scores its cosine with the context."""
+
+import numpy as np
+import pytest
+from handmade import ANALYSER, bank_examples, bank_inventory, scores
+
+from spacy_kernel_wsd.inventory.table import Synset
+from spacy_kernel_wsd.kernels.bags import BagOfWords, Domain
+from spacy_kernel_wsd.resources.domain_model import DomainModel
+from spacy_kernel_wsd.training.experts.definitions import Definitions
+
+
+def definition_scores(kernel, inventory, text, **resources):
+    rows = [(text, inventory.keys[0])]
+    examples = bank_examples(inventory, rows, kernels={"only": kernel}, resources=resources)
+    return scores(Definitions({"only": 2.0}, labels=0.25).fit(examples), examples)[0]
+
+
+def test_a_label_counts_for_less_than_a_definition():
+    inventory = bank_inventory(s1=Synset("river"), river_bank=Synset(), s3=Synset("money"))
+    found = definition_scores(BagOfWords(), inventory, "the muddy old river bank")
+    assert found == pytest.approx(2 * np.array([0.5, 0.25 * 0.5, 0]))
+
+
+def test_in_a_domain_a_sense_with_no_definition_is_at_the_mean_of_the_others():
+    table = {"river": [1, 0], "mud": [1, 0], "money": [0, 1]}
+    domain = DomainModel.from_table(table, ANALYSER.language)
+    inventory = bank_inventory(s1=Synset("river"), s2=Synset("money"), s3=Synset())
+    found = definition_scores(Domain(), inventory, "mud bank", domain=domain)
+    assert found == pytest.approx(2 * np.array([0.5, -0.5, 0]))
