@@ -23,8 +23,8 @@ def test_a_label_counts_for_less_than_a_definition():
 
 
 def test_in_a_domain_a_sense_with_no_definition_is_at_the_mean_of_the_others():
-    table = {"river": [1, 0], "mud": [1, 0], "money": [0, 1]}
-    domain = DomainModel.from_table(table, ANALYSER.language)
+    terms = np.array([ANALYSER.language.term(word) for word in ("river", "mud", "money")], "u8")
+    domain = DomainModel.build(terms, np.ones(3), np.array([[1, 0], [1, 0], [0, 1]]))
     inventory = bank_inventory(s1=Synset("river"), s2=Synset("money"), s3=Synset())
     found = definition_scores(Domain(), inventory, "mud bank", domain=domain)
     assert found == pytest.approx(2 * np.array([0.5, -0.5, 0]))
