@@ -16,6 +16,8 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc, DocBin
 
+from spacy_kernel_wsd.inventory.table import Inventory
+
 UPSTREAM = "en_core_web_sm"
 BERT = "google-bert/bert-base-uncased"
 BERT_SENTENCES = 4
@@ -44,10 +46,11 @@ def main() -> None:
     ]
     tokens = sum(map(len, docs))
     upstream, own = (tokens / min(times) for times in zip(*rounds, strict=True))
+    bert = bert_speed(list(component.pipe(docs)), component.inventory)
     speeds = {
         f"`{UPSTREAM}`, whole pipeline": upstream,
         f"`{args.model}`, the component alone": own,
-        "BERT-base in PyTorch, once per candidate sense": bert_speed(list(component.pipe(docs))),
+        "BERT-base in PyTorch, once per candidate sense": bert,
     }
     print(f"{tokens:,} tokens in {len(docs)} documents; best of {args.repeats}.\n")
     print(f"| | Tokens a second | Time, with `{UPSTREAM}` as 1 |\n|---|--:|--:|")
@@ -71,7 +74,7 @@ def peak_megabytes(texts: Sequence[str], model: str | None) -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def bert_speed(docs: Sequence[Doc]) -> float:
+def bert_speed(docs: Sequence[Doc], inventory: Inventory) -> float:
     """As GlossBERT works: each sentence is paired with each gloss of each ambiguous target."""
     import torch
     from transformers import AutoModel, AutoTokenizer
@@ -84,7 +87,7 @@ def bert_speed(docs: Sequence[Doc]) -> float:
     for sentence in sentences:
         for token in sentence:
             if (sense := token._.sense_info) and token == token._.sense_tokens[0]:
-                rivals = sense.inventory.senses(sense.lemma, sense.pos)
+                rivals = inventory.senses(sense.lemma, sense.pos)
                 if len(rivals) > 1:
                     pairs = [(sentence.text, f"{token}: {each.definition}") for each in rivals]
                     batches.append(tokenizer(pairs, padding=True, return_tensors="pt"))

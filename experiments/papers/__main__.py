@@ -18,7 +18,8 @@ def main() -> None:
     from .report import write_report
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
-    logging.getLogger("spacy_kernel_wsd").setLevel(logging.INFO)
+    for name in ("spacy_kernel_wsd", "experiments"):
+        logging.getLogger(name).setLevel(logging.INFO)
     # Every run on a language without tags would repeat that it has none.
     logging.getLogger("spacy_kernel_wsd.training.fit").setLevel(logging.ERROR)
     try:
