@@ -26,9 +26,8 @@ from scripts.encoder.two_sided.syllabus import Question
 from scripts.encoder.two_sided.trainer import Plan, Trainer
 from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.corpora.semcor import read_semcor
-from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
+from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
 from spacy_kernel_wsd.errors import ConfigError
-from spacy_kernel_wsd.languages.english.morphology import Morphology
 
 WORDS = ["crane", "bird", "machine", "iron", "the", "##s", *CLUES[BIRD], *CLUES[MACHINE]]
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
@@ -62,7 +61,7 @@ def public(wordnet):
     dev = {"semcor": list(sentences_of(texts[:4]))}
     reachable = {("crane", "NOUN"): {BIRD, MACHINE}}
     counts = Counter({BIRD: 32, MACHINE: 32})
-    morphology = Morphology.from_wordnet(wordnet)
+    morphology = read_morphology(wordnet)
     return Material(dictionary, morphology, training, dev, counts, reachable, {"d4"})
 
 
