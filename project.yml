@@ -7,7 +7,6 @@ vars:
   # A folder to use in place of the network, laid out as the paths in assets/sources.tsv.
   mirror: ""
   wordnet: "assets/nltk_data/corpora/wordnet.zip"
-  semcor: "assets/nltk_data/corpora/semcor.zip"
   encoder: "intfloat/e5-small-v2"
   two_sided: "training/two_sided"
 
@@ -29,24 +28,25 @@ commands:
       - 'python scripts/fetch.py default --mirror "${vars.mirror}"'
 
   - name: convert
-    help: "Tag SemCor and WordNet's example sentences, and hold some documents out"
+    help: "Build the dictionary, tag the training texts, and hold some documents out"
     script:
-      - "python -m scripts.convert ${vars.wordnet} ${vars.semcor} corpus"
+      - "python -m scripts.convert assets data/modern corpus"
     deps:
       - assets/nltk_data/corpora/wordnet.zip
       - assets/nltk_data/corpora/semcor.zip
+      - data/modern
       - scripts/convert.py
-      - scripts/datasets/princeton.py
+      - scripts/dictionary.py
       - spacy_kernel_wsd/corpora/semcor.py
-      - spacy_kernel_wsd/corpora/gloss_examples.py
       - spacy_kernel_wsd/corpora/docs.py
-    outputs: [corpus/semcor.spacy, corpus/examples.spacy, corpus/heldout.spacy]
+    outputs:
+      [corpus/dictionary, corpus/train, corpus/examples, corpus/variants.spacy, corpus/heldout.spacy]
 
   - name: train
     help: "Train the default model"
     script:
-      - "python -m spacy train configs/en.cfg --output training/en --paths.wordnet ${vars.wordnet}"
-    deps: [configs/en.cfg, corpus/semcor.spacy, corpus/examples.spacy]
+      - "python -m spacy train configs/en.cfg --output training/en"
+    deps: [configs/en.cfg, corpus/dictionary, corpus/train, corpus/examples, corpus/variants.spacy]
     outputs: [training/en/model-last]
 
   - name: evaluate
@@ -57,7 +57,7 @@ commands:
   - name: ship
     help: "Replace the model inside the package with the trained one"
     script:
-      - "python scripts/ship.py training/en/model-last spacy_kernel_wsd/shipped/en --megabytes 40"
+      - "python scripts/ship.py training/en/model-last spacy_kernel_wsd/shipped/en --megabytes 50"
     deps: [training/en/model-last]
     no_skip: true
 
@@ -75,7 +75,7 @@ commands:
       - >-
         python -m scripts.tune_encoder ${vars.encoder} ${vars.wordnet} corpus
         training/glosses.npz training/encoder --layers 9 --steps 1700
-    deps: [training/glosses.npz, corpus/semcor.spacy, corpus/examples.spacy]
+    deps: [training/glosses.npz, corpus/train/semcor.spacy, corpus/examples/wordnet.spacy]
     outputs: [training/encoder]
 
   - name: train-contextual
@@ -146,5 +146,5 @@ commands:
     help: "Run the systems in configs/papers, and write metrics/papers/report.md"
     script:
       - "python -m experiments.papers metrics/papers"
-    deps: [corpus/semcor.spacy]
+    deps: [corpus/train/semcor.spacy]
     no_skip: true

@@ -1,4 +1,4 @@
-"""Score a model on held-out SemCor and on the all-words test sets that were fetched."""
+"""Score a model on held-out SemCor, the all-words test sets that were fetched, and today's text."""
 
 import argparse
 import json
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from scripts.datasets.princeton import split_semcor
+from scripts.todays_text import everyday, masc, streusle
 from spacy_kernel_wsd.contexts.labelled import LabelledText
 from spacy_kernel_wsd.corpora.formats import find_key, read_labelled
 from spacy_kernel_wsd.corpora.semcor import read_semcor
@@ -25,10 +26,11 @@ def main() -> None:
     parser.add_argument("assets", type=Path)
     parser.add_argument("output", type=Path, help="writes OUTPUT.json, .txt and .svg")
     parser.add_argument("--pipeline", default="en_core_web_sm")
+    parser.add_argument("--everyday", type=Path, default=Path("data/everyday"))
     args = parser.parse_args()
 
     pipelines = {name: load_pipeline(args.model, name) for name in (args.pipeline, "blank:en")}
-    inventory = component_of(pipelines["blank:en"]).sense_model.inventory
+    inventory = component_of(pipelines["blank:en"]).inventory
     semcor = read_semcor(args.assets / "nltk_data/corpora/semcor.zip", inventory)
     sets: dict[str, list[LabelledText]] = {"held-out SemCor": split_semcor(semcor)[1]}
     for name in TEST_SETS:
@@ -51,7 +53,23 @@ def main() -> None:
     results = {title: run.results for title, run in runs.items() if run.results}
     report = "".join(f"{title}\n{format_table(each)}\n\n" for title, each in results.items())
     report += "".join(f"{name}: not evaluated, as it could not be fetched\n" for name in missing)
-    summary = {"results": results, "not_evaluated": missing, "coverage": {curve_name: curve}}
+    today = {"MASC, test part": masc(args.assets, "test", pipelines[args.pipeline], inventory)}
+    for name, nlp in pipelines.items():
+        modern = load_pipeline(args.model, name, inventory="modern")
+        if (args.assets / "streusle").exists():
+            today[f"STREUSLE, test part, {name}"] = streusle(args.assets, "test", nlp)
+        for part in ("dev", "test"):
+            scores = everyday(args.everyday / f"{part}.txt", nlp, modern, inventory)
+            today[f"Everyday text (model-labelled), {part} part, {name}"] = scores
+    for title, scores in today.items():
+        report += (
+            f"{title}\n" + "".join(f"{x:>10.4g}  {name}\n" for name, x in scores.items()) + "\n"
+        )
+    summary = {
+        "results": results | today,
+        "not_evaluated": missing,
+        "coverage": {curve_name: curve},
+    }
     for suffix, text in ((".txt", report), (".json", json.dumps(summary, indent=2))):
         with whole(args.output.with_suffix(suffix)) as draft:
             draft.write_text(text, encoding="utf8")

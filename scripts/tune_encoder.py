@@ -34,8 +34,10 @@ def main() -> None:
     pieces.no_truncation()
     pieces.no_padding()
     # The engine weighs and calibrates its components on every twentieth document.
-    docs = [doc for number, doc in enumerate(read(args.corpus / "semcor.spacy")) if number % 20]
-    lessons = Lessons.of(docs + read(args.corpus / "examples.spacy"), inventory, pieces)
+    docs = [
+        doc for number, doc in enumerate(read(args.corpus / "train/semcor.spacy")) if number % 20
+    ]
+    lessons = Lessons.of(docs + read(args.corpus / "examples/wordnet.spacy"), inventory, pieces)
     held_out = Lessons.of(read(args.corpus / "heldout.spacy"), inventory, pieces)
 
     saved = np.load(args.glosses)

@@ -97,5 +97,11 @@ def write_corpora(folder):
 def run_config(folder, output, config=CONFIG, **overrides):
     paths = {"train": "train.spacy", "dev": "train.spacy", "examples": "examples.spacy"}
     paths = {f"paths.{key}": str(folder / name) for key, name in paths.items()}
-    train(config, output, overrides=paths | {"paths.wordnet": str(folder / "wordnet")} | overrides)
+    train(
+        config,
+        output,
+        overrides=paths
+        | {"paths.variants": None, "paths.dictionary": str(folder / "wordnet")}
+        | overrides,
+    )
     return output / "model-last"

@@ -10,14 +10,15 @@ from spacy.vocab import Vocab
 from spacy_kernel_wsd.contexts.given import given_targets
 from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.contexts.tokens import Tokens
-from spacy_kernel_wsd.corpora.docs import instances_of
+from spacy_kernel_wsd.corpora.docs import SPANS_KEY, instances_of
+from spacy_kernel_wsd.corpora.semcor import NAME_MARK
 from spacy_kernel_wsd.corpora.senseval.keys import read_key
 from spacy_kernel_wsd.inventory.keys import key_word
 from spacy_kernel_wsd.inventory.pos import PARTS_OF_SPEECH
 from spacy_kernel_wsd.kernels.base import Resources
 from spacy_kernel_wsd.model.opening import open_model
 from spacy_kernel_wsd.training.experts.svm import Svm
-from spacy_kernel_wsd.training.fit import Material, Recipe, borrowed_material
+from spacy_kernel_wsd.training.fit import Material, Recipe, dictionary_material
 
 from .lexical_samples import PLAIN, single_kernels
 from .markdown import NOTHING, Gold, beside, difference, f1, table
@@ -37,7 +38,10 @@ def all_words(senseval: Sequence[Doc], unified: Sequence[Doc], bnc: Resources | 
     """Either test set may be empty. `bnc` holds the lexical sample's domain model."""
     setup = Setup.load("semcor")
     docs = list(DocBin().from_disk(setup.train.path).get_docs(Vocab()))
-    material = borrowed_material(open_model("en"), docs, [])
+    for doc in docs:
+        # The paper learns only from what SemCor labels.
+        doc.spans[SPANS_KEY] = [x for x in doc.spans[SPANS_KEY] if not x.id_.endswith(NAME_MARK)]
+    material = dictionary_material(open_model("en"), docs, [])
     # The key leaves out a few of the marked words.
     originals = [[each for each in instances_of(doc) if each.senses] for doc in senseval]
     given = [instances_of(doc) for doc in unified]

@@ -1,16 +1,15 @@
 """STREUSLE's web reviews. Their licence is share-alike, so they are for evaluation only."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-
-import conllu
 
 from scripts.datasets.sentences import Sentence, runs
 from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.inventory.table import citation_form
 
-_FIELDS = (*conllu.parser.DEFAULT_FIELDS, "smwe", "lexcat", "lexlemma", "ss")
+_FIELDS = "id form lemma upos xpos feats head deprel deps misc smwe lexcat lexlemma ss".split()
 _CLASSES = {"N": "NOUN", "V": "VERB", "ADJ": "ADJ", "ADV": "ADV"}
 _SUPERSENSES = {"n": "noun", "v": "verb"}
 
@@ -22,13 +21,15 @@ def read_streusle(path: Path) -> Iterator[Sentence]:
     `pos` is PROPN for a proper noun, and "" for a multiword of a closed class.
     """
     numbers: Counter[str] = Counter()
-    for tokens in conllu.parse(path.read_text(encoding="utf-8"), _FIELDS):
-        name, text = tokens.metadata["sent_id"], tokens.metadata["text"]
+    for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
+        metadata = dict(re.findall(r"(?m)^# (\w+) = (.*)", block))
+        name, text = metadata["sent_id"], metadata["text"]
         units, end = defaultdict(list), 0
-        for token in tokens.filter(id=lambda number: isinstance(number, int)):
+        for line in re.findall(r"(?m)^\d+\t.*", block):
+            token = dict(zip(_FIELDS, line.split("\t"), strict=False))
             start = text.index(token["form"], end)
             end = start + len(token["form"])
-            unit = token["id"] if token["smwe"] == "_" else token["smwe"].split(":")[0]
+            unit = token["id"] if token["smwe"] == "_" else "m" + token["smwe"].split(":")[0]
             units[unit].append((token, (start, end)))
         targets = []
         for unit_words in units.values():

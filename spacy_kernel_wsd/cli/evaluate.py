@@ -7,14 +7,14 @@ from pathlib import Path
 
 from ..errors import ConfigError, DataError
 from ..outputs import check_file, whole
-from .options import add_model_options
+from .options import add_view_options, view_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", type=Path, help="any file that train reads")
     parser.add_argument("--key", type=Path, help="the right senses, if DATA does not hold them")
     parser.add_argument("--sensemap", type=Path, help="groups of senses, for a coarse score")
-    add_model_options(parser)
+    add_view_options(parser)
     parser.add_argument(
         "--raw", action="store_true", help="hide the targets; a missed one counts as wrong"
     )
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         check_file(args.json, args.overwrite, _holds_scores)
 
-    nlp = load_pipeline(args.model, args.pipeline)
+    nlp = load_pipeline(args.model, args.pipeline, **view_settings(args))
     texts = read_labelled(args.data, args.key, component_of(nlp).sense_model.analyser.bases)
     labelled = any(each.senses for text in texts for each in text.instances)
     if not labelled and (args.json or not args.answers):

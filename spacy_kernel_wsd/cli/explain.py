@@ -3,20 +3,20 @@
 import argparse
 
 from ..errors import DataError
-from .options import add_model_options
+from .options import add_view_options, view_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument("--word", required=True, help="the word to explain, or its lemma")
-    add_model_options(parser)
+    add_view_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from ..files.pieces import tokenise
     from ..pipeline.loading import component_of, load_pipeline
 
-    nlp = load_pipeline(args.model, args.pipeline)
+    nlp = load_pipeline(args.model, args.pipeline, **view_settings(args))
     doc = nlp(tokenise(nlp.tokenizer, args.text))
     language = component_of(nlp).sense_model.analyser.language
 

@@ -18,6 +18,30 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_inventory_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--inventory",
+        choices=["wordnet", "modern"],
+        default="wordnet",
+        help="only WordNet 3.0's senses (the default), or the added ones too",
+    )
+
+
+def add_view_options(parser: argparse.ArgumentParser) -> None:
+    add_model_options(parser)
+    add_inventory_option(parser)
+    parser.add_argument(
+        "--abstain",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="give no sense where none seems to fit (the default)",
+    )
+
+
+def view_settings(args: argparse.Namespace) -> dict[str, object]:
+    return {"inventory": args.inventory, "abstain": args.abstain}
+
+
 def add_layout_options(parser: argparse._ActionsContainer, split: str) -> None:
     parser.add_argument(
         "--split",

@@ -1,9 +1,10 @@
 """`kernel-wsd senses`: list a word's senses."""
 
 import argparse
+import sys
 
 from ..errors import DataError
-from .options import add_model_option
+from .options import add_inventory_option, add_model_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--pos", help="only this part of speech: NOUN, VERB, ADJ or ADV")
     add_model_option(parser)
+    add_inventory_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -22,7 +24,11 @@ def run(args: argparse.Namespace) -> int:
     pos = parse_pos(args.pos or "")
     for layer in open_model("en" if args.model == AUTO else args.model).layers:
         inventory, words = layer.inventory, layer.words(args.word, inflected=True)
-        senses = [inventory.sense(row) for word in words for row in inventory.sense_rows(word)]
+        rows = [row for word in words for row in inventory.sense_rows(word)]
+        shown = [row for row in rows if args.inventory == "modern" or not inventory.added[row]]
+        if len(shown) < len(rows):
+            print(f"--inventory modern has {len(rows) - len(shown)} more.", file=sys.stderr)
+        senses = list(map(inventory.sense, shown))
         senses = [sense for sense in senses if not (pos and sense.pos) or sense.pos == pos]
         if not senses and inventory.synset_row(args.word) >= 0:
             is_key = args.word in inventory

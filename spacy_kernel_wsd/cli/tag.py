@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from ..errors import ConfigError
-from .options import add_layout_options, add_model_options, positive
+from .options import add_layout_options, add_view_options, positive
 
 SOME_RECORDS_SKIPPED = 3
 _SUFFIXES = {
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_layout_options(reading, "file")
     reading.add_argument("--id-field", default="id", metavar="NAME", help="default: id")
 
-    add_model_options(parser)
+    add_view_options(parser)
     tagging = parser.add_argument_group("what to tag")
     tagging.add_argument(
         "--min-score", type=_probability, default=0.0, metavar="P", help="omit less probable senses"

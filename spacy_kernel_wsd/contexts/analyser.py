@@ -9,15 +9,25 @@ import spacy
 from spacy import attrs
 from spacy.tokens import Doc
 
-from ..arrays import starts_of
+from ..arrays import changes, starts_of
 from ..parts import Part
 from .language import Language
-from .spellings import BLANK_LINE, CLOSER, RECORD, SPACE, STOP, Spellings, phrase_words
-from .tokens import Tokens
+from .spellings import (
+    BLANK_LINE,
+    CLOSER,
+    NEW_LINE,
+    NUMBER,
+    RECORD,
+    SPACE,
+    STOP,
+    Spellings,
+    phrase_words,
+)
+from .tokens import OPENS, Tokens
 
 _COLUMNS = [attrs.ORTH, attrs.LEMMA, attrs.TAG, attrs.POS, attrs.DEP]
-_COLUMNS += [attrs.HEAD, attrs.SENT_START, attrs.IDX]
-_ORTH, _LEMMA, _TAG, _POS, _DEP, _HEAD, _OPENS, _OFFSET = range(len(_COLUMNS))
+_COLUMNS += [attrs.HEAD, attrs.SENT_START, attrs.IDX, attrs.ENT_TYPE, attrs.ENT_IOB]
+_ORTH, _LEMMA, _TAG, _POS, _DEP, _HEAD, _OPENS, _OFFSET = range(8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +47,7 @@ class Analyser(Part):
             flags = np.split(records["is_phrase"], starts_of([len(doc) for doc in docs])[1:-1])
             tables = list(map(self._cut_phrases, docs, tables, flags))
             records = self._records(docs, tables, _ORTH)
+        records = self._rejoined(records, docs, tables)
         table = np.concatenate([np.empty((0, len(_COLUMNS)), np.uint64), *tables])
         lemmas = self._records(docs, tables, _LEMMA)["form"]
         owners = np.arange(len(docs)).repeat([len(rows) for rows in tables])
@@ -45,9 +56,10 @@ class Analyser(Part):
         new_positions = is_kept.cumsum() - 1
         opens = _sentence_openers(records["shape"], owners, table[:, _OPENS] == 1)
         sentences = _renumber(opens.cumsum()[kept])
+        lines = _renumber((opens | (records["shape"] == NEW_LINE)).cumsum()[kept])
 
         columns: list[np.ndarray] = list(table[kept].T.copy())
-        orths, lemma_ids, tags, pos, deps, heads, _, offsets = columns
+        orths, lemma_ids, tags, pos, deps, heads, _, offsets, entities, searched = columns
         records, owners = records[kept], owners[kept]
         forms, (codes, classes) = records["form"].copy(), self.language.read_tags(tags, pos)
         heads = kept + heads.view(np.int64)
@@ -57,6 +69,10 @@ class Analyser(Part):
             forms=forms,
             lemmas=np.where(lemma_ids > 0, lemmas[kept], forms),
             shapes=records["shape"].astype(np.uint8),
+            cases=(np.minimum(records["shape"], NUMBER) + OPENS * changes(sentences)).astype(
+                np.uint8
+            ),
+            entities=np.maximum(entities, searched > 0),
             tags=np.where(tags > 0, tags, pos),
             codes=codes,
             classes=classes,
@@ -65,6 +81,7 @@ class Analyser(Part):
             offsets=offsets.view(np.int64),
             sentences=sentences,
             sentence_starts=starts_of(np.bincount(sentences)),
+            line_starts=starts_of(np.bincount(lines)),
             docs=owners,
             doc_starts=starts_of(np.bincount(owners, minlength=len(docs))),
             orths=orths,
@@ -103,6 +120,28 @@ class Analyser(Part):
         heads[leaders] = leaders[np.arange(len(table)) + table[:, _HEAD].view(np.int64)]
         cut[:, _HEAD] = (heads - np.arange(len(cut))).view(np.uint64)
         return cut
+
+    def _rejoined(
+        self, records: np.ndarray, docs: Sequence[Doc], tables: list[np.ndarray]
+    ) -> np.ndarray:
+        """Both halves of a word that is hyphenated at a line's end stand for the whole."""
+        breaks = (records["shape"] == NEW_LINE).nonzero()[0]
+        breaks = breaks[records["ends_in_hyphen"][breaks - 1] > 0]
+        records, starts = records.copy() if len(breaks) else records, starts_of([*map(len, tables)])
+        for at, doc in zip(breaks, starts.searchsorted(breaks, "right") - 1, strict=True):
+            strings, rows = docs[doc].vocab.strings, tables[doc][max(at - starts[doc] - 1, 0) :][:3]
+            halves = [strings[int(orth)] for orth in rows[::2, _ORTH]] if at > starts[doc] else []
+            whole = "".join(halves).replace("-", "", 1)
+            if len(halves) == 2 and (
+                self.language.knows(whole.lower()) or self.bases(whole.lower())
+            ):
+                record = np.frombuffer(
+                    self._spellings.look_up([strings.add(whole)], strings), RECORD
+                )
+                lengths = records["length"][[at - 1, at + 1]]
+                records[[at - 1, at + 1]], rows[::2, _LEMMA:_HEAD] = record, 0
+                records["length"][[at - 1, at + 1]] = lengths
+        return records
 
     def _records(self, docs: Sequence[Doc], tables: list[np.ndarray], column: int) -> np.ndarray:
         packed = (

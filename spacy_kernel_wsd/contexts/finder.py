@@ -1,6 +1,8 @@
 """Which readings of a text are meant: multiwords, the part of speech, or nothing at all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,21 +17,11 @@ from .lexicon import Lexicon
 from .places import compile_places, positions_at
 from .spellings import NUMBER, UPPER
 from .targets import Contexts
-from .tokens import Readings, Tokens
+from .tokens import LOWERED, SHOUTED, Readings, Tokens
 
 COMMON, MIXED, NAME, ABBREVIATION = range(4)
 """How a word is written: its senses have no, some or only capitals; or it must be in capitals."""
 
-_ATOMS, _TEMPLATES = compile_templates(
-    """kind, kind routes tag, kind tag last_tag, kind routes fits classes, kind tag before_tag,
-    kind last_tag after_tag, kind tag casing shape opens,
-    kind casing shape before_shape after_shape, kind tag before, kind last_tag after,
-    kind fits ending, kind end after_tag, kind end last_tag, kind gap_tag last_tag,
-    kind gap_tag gap_end_tag after_tag, kind tag verb_tag verb_gap,
-    word split, word split tag, word form, word split last_tag, word split after_tag,
-    word split after, word before_tag, word before, word shape opens, word verb_tag verb_gap,
-    word verb_tag after_tag""".split(",")
-)
 _AROUND = compile_places("-1", "+1", "+verb")
 _PHRASAL = 0.9
 _CHUNK = 8192
@@ -56,17 +48,26 @@ class Targets(NamedTuple):
 class Finder(Part):
     lexicon: Lexicon
     casing: np.ndarray
+    kinds: np.ndarray
+    """What the regression may know of a word that it has not seen, such as that it is a place."""
+    templates: Sequence[str] = ()
+    """The features, as conjunctions of the atoms in `features`."""
     weights: FeatureTable | None = None
     """A logistic regression. Without one every match is meant, as suits a user's own words."""
 
     def __post_init__(self) -> None:
-        require(self.casing.shape == self.lexicon.word_pos.shape, "a casing for each word")
+        require(
+            self.casing.shape == self.kinds.shape == self.lexicon.word_pos.shape,
+            "a casing for each word",
+        )
         require(are_below(self.casing, ABBREVIATION + 1), "known casings")
         require(self.weights is None or self.weights.vectors.width == 1, "one weight a feature")
 
-    def find(self, tokens: Tokens, taken: np.ndarray) -> Targets:
-        """The expressions that are meant, leaving alone the tokens that are `taken`."""
+    def find(self, tokens: Tokens, taken: np.ndarray, barred: np.ndarray | None = None) -> Targets:
+        """The expressions that are meant, without the tokens `taken` and the words `barred`."""
         readings, chances = self.weigh(tokens)
+        if barred is not None:
+            chances *= ~barred[readings.words]
         pos = self.lexicon.word_pos[readings.words]
         kept, expressions, weights = choose(tokens, readings, pos, chances, taken)
         return Targets(Contexts(tokens, *readings[:4]).take(kept), expressions, weights)
@@ -76,7 +77,10 @@ class Finder(Part):
         starts = range(0, max(len(tokens), 1), _CHUNK)
         chunks = [self.lexicon.match(tokens, at, min(at + _CHUNK, len(tokens))) for at in starts]
         chances = np.concatenate([self._chances(tokens, chunk) for chunk in chunks])
-        return chunks[0] if len(chunks) == 1 else Readings(*np.hstack(chunks)), chances
+        readings = chunks[0] if len(chunks) == 1 else Readings(*np.hstack(chunks))
+        if self.weights is not None:
+            chances *= ~tokens.language.is_foreign(tokens)[readings.first]
+        return readings, chances
 
     def features(self, tokens: Tokens, readings: Readings) -> Sparse:
         words, first, last, particle, routes = readings
@@ -84,11 +88,12 @@ class Finder(Part):
         end = np.where(split, particle, last)
         around = positions_at(tokens, first, end, _AROUND)
         verb = around[:, 2]
-        _, lemmas, tags, shapes = tokens.symbols.take(around, axis=0).T
+        _, lemmas, tags, shapes, cases, _ = tokens.symbols.take(around, axis=0).T
         pos, size = self.lexicon.word_pos[words], np.minimum(end - first, 4)
         gapped = size > 1
         atoms = {
             "kind": (size * 2 + split) * 8 + pos,
+            "pos": pos,
             "word": words,
             "split": split,
             "routes": routes,
@@ -112,9 +117,23 @@ class Finder(Part):
             "after": lemmas[1],
             "after_tag": tags[1],
             "after_shape": shapes[1],
+            "sort": self.kinds[words] & 15,
+            "share": self.kinds[words] >> 4,
+            "case": tokens.cases[first],
+            "last_case": tokens.cases[end] & NUMBER,
+            "before_case": cases[0] & NUMBER,
+            "after_case": cases[1] & NUMBER,
+            "entity": tokens.entities[first],
+            "length": np.minimum(tokens.records["length"][first], 6),
         }
-        table = np.array([atoms[name] for name in _ATOMS], np.uint64)
-        return Sparse.conjunctions(table.T, _TEMPLATES)
+        names, templates = self._compiled
+        return Sparse.conjunctions(
+            np.array([atoms[each] for each in names], np.uint64).T, templates
+        )
+
+    @cached_property
+    def _compiled(self) -> tuple[Sequence[str], np.ndarray]:
+        return compile_templates(self.templates)
 
     def why_not(self, tokens: Tokens, position: int) -> str:
         """Why `find` left a token out; "" where the inventory has no word that it could be."""
@@ -127,6 +146,8 @@ class Finder(Part):
             return f"it is {kind}" if kind and not tokens.roles[position] & language.NAME else ""
         if self._miscased(tokens, readings).all():
             return "the model knows this word only in capitals"
+        if self.weights is not None and tokens.language.is_foreign(tokens)[position]:
+            return "its sentence seems to be in another language"
         chance = self._chances(tokens, readings).sum()
         return f"it is {kind}" if kind else f"the chance that it is a listed word is {chance:.2f}"
 
@@ -144,8 +165,20 @@ class Finder(Part):
         else:
             logits = self.weights.sum(self.features(tokens, readings))[:, 0].astype(np.float64)
             grammatical = tokens.language.is_grammatical(tokens, readings.first)
-            chances = (readings.is_multiword | ~grammatical) / (1 + np.exp(-logits))
+            possible = readings.is_multiword | ~(grammatical | _is_false_plural(tokens, readings))
+            chances = possible / (1 + np.exp(-logits))
         if len(split := (readings.particle >= 0).nonzero()[0]):
             phrasal = split[tokens.language.encloses_object(tokens, readings.take(split))]
             chances[phrasal] = np.maximum(chances[phrasal], _PHRASAL)
         return chances
+
+
+def _is_false_plural(tokens: Tokens, readings: Readings) -> np.ndarray:
+    """The last letter of a short abbreviation is no ending, as it is in "CDs"."""
+    records = tokens.records[readings.first]
+    return (
+        (records["ends_in_capital"] > 0)
+        & (records["length"] <= 3)
+        & (readings.routes & 1 == 0)
+        & (tokens.cases[readings.first] & LOWERED != SHOUTED)
+    )

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from ..inventory.keys import canonical_key
 
+NO_WORD = "-"
+"""In place of a dictionary's sense: this only looks like one of its words, as a name may."""
+
 
 @dataclass(frozen=True)
 class Instance:

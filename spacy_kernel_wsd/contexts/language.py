@@ -51,6 +51,9 @@ class Language(Protocol):
     def complete(self, tokens: Tokens, has_lemma: np.ndarray) -> None:
         """Fill in the tags and lemmas that the pipeline did not give."""
 
+    def is_foreign(self, tokens: Tokens) -> np.ndarray:
+        """Whether each token stands in text of another language."""
+
     def is_grammatical(self, tokens: Tokens, positions: np.ndarray) -> np.ndarray:
         """Whether grammar alone shows that each token has no sense."""
 

@@ -10,7 +10,7 @@ from spacy.strings import StringStore, hash_string  # type: ignore[attr-defined]
 
 from .language import Language
 
-LOWER, TITLE, UPPER, NUMBER, SYMBOL, HYPHEN, STOP, CLOSER, SPACE, BLANK_LINE = range(10)
+LOWER, TITLE, UPPER, NUMBER, SYMBOL, HYPHEN, STOP, CLOSER, SPACE, NEW_LINE, BLANK_LINE = range(11)
 """Shapes. Those up to NUMBER are words; STOP ends a sentence, and a CLOSER may follow it."""
 
 RECORD = np.dtype(
@@ -22,10 +22,12 @@ RECORD = np.dtype(
         ("classes", "u2"),  # the parts of speech that WordNet allows it
         ("shape", "u2"),
         ("length", "u4"),
-        ("is_phrase", "u8"),  # see `phrase_words`
+        ("is_phrase", "u4"),  # see `phrase_words`
+        ("ends_in_capital", "u2"),
+        ("ends_in_hyphen", "u2"),
     ]
 )
-_pack = struct.Struct("=4Q2I2HIQ").pack
+_pack = struct.Struct("=4Q2I2H2I2H").pack
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’ʼ´`", "'")
     | dict.fromkeys("“”„", '"')
@@ -84,8 +86,16 @@ class Spellings:
         stuck = len(text) > 2 and text[-1] == "." and unicodedata.combining(text[-2])
         form = self._language.normalise(text[:-1] if stuck else text)
         *bases, classes = self._language.describe(form)
-        looks = classes, _shape(text, form), len(text), bool(phrase_words(text))
-        return _pack(hash_string(form), *bases, *_suffix_hashes(form[-3:]), *looks)
+        looks = (
+            classes,
+            _shape(text, form),
+            len(text),
+            bool(phrase_words(text)),
+            text[-1:].isupper(),
+        )
+        return _pack(
+            hash_string(form), *bases, *_suffix_hashes(form[-3:]), *looks, text[1:].endswith("-")
+        )
 
 
 @lru_cache(maxsize=8192)
@@ -99,7 +109,7 @@ def _shape(text: str, form: str) -> int:
             return LOWER
         return UPPER if len(text) > 1 and text.isupper() else TITLE
     if not form or text.isspace():
-        return BLANK_LINE if text.count("\n") > 1 else SPACE
+        return SPACE + min(text.count("\n"), 2)
     if form == "-":
         return HYPHEN
     if not form.strip(".!?。"):

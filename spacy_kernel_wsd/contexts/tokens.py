@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.strings import StringStore
 
-LAYERS = ("forms", "lemmas", "tags", "shapes")
+LAYERS = ("forms", "lemmas", "tags", "shapes", "cases", "entities")
+TITLED, SHOUTED, LOWERED, OPENS, UNSTOPPED = 4, 8, 12, 16, 32
+"""A token's case is its written shape (3 for any but letters), plus one of the three styles where
+capitals say nothing, plus whether it opens its sentence and whether that lacks a stop."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,10 @@ class Tokens:
     lemmas: np.ndarray
     """The same for lemmas; the form where there is none."""
     shapes: np.ndarray
+    """As they would be in a plain sentence."""
+    cases: np.ndarray
+    entities: np.ndarray
+    """spaCy's ids of the entity types; 1 outside any, and 0 where none were looked for."""
     tags: np.ndarray
     """spaCy's string ids; 0 where there is no tagger."""
     codes: np.ndarray
@@ -37,6 +44,8 @@ class Tokens:
     """Where each token begins in its document's text."""
     sentences: np.ndarray
     sentence_starts: np.ndarray
+    line_starts: np.ndarray
+    """Where a sentence or a line of one begins."""
     docs: np.ndarray
     doc_starts: np.ndarray
     orths: np.ndarray

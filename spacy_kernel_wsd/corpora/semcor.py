@@ -2,26 +2,33 @@
 
 import re
 import zipfile
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
 from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError
-from ..inventory.keys import ADJECTIVE_MARKER, key_word
+from ..inventory.keys import canonical_key, key_word
 
+NAME_MARK = ".name"
+"""The end of the id of an instance that SemCor marks only as a name."""
 _CLINGS_LEFT = re.compile(r"[.,;:!?)\]%]+|''|n't|'(?:s|d|m|re|ve|ll)?")
 _CLINGS_RIGHT = {"``", "(", "[", "$"}
 
 
-def read_semcor(path: Path, known: Container[str] | None = None) -> list[LabelledText]:
+Names = Callable[[str, str], list[str]]
+
+
+def read_semcor(
+    path: Path, known: Container[str] | None = None, names: Names = lambda *_: []
+) -> list[LabelledText]:
     """Read a zip or folder of tag files, keeping the sense keys that are in `known`, or all.
 
     A word whose keys are all unknown stays as an instance with no senses. Name placeholders
-    are not instances, since they are not senses of the word.
+    are not senses of the word, so `names` says which keys a name of each kind has, if any.
     """
     try:
-        texts = [_document(ElementTree.fromstring(xml), known) for xml in _tag_files(path)]
+        texts = [_document(ElementTree.fromstring(xml), known, names) for xml in _tag_files(path)]
     except (OSError, zipfile.BadZipFile, ElementTree.ParseError) as error:
         raise DataError.at(path, None, f"cannot read SemCor ({error}). Fetch it again.") from None
     if not texts:
@@ -38,7 +45,9 @@ def _tag_files(path: Path) -> Iterator[bytes]:
         yield from map(archive.read, sorted(names))
 
 
-def _document(root: ElementTree.Element, known: Container[str] | None) -> LabelledText:
+def _document(
+    root: ElementTree.Element, known: Container[str] | None, names: Names
+) -> LabelledText:
     name = next((context.get("filename", "") for context in root.iter("context")), "")
     text, clings = "", True
     instances: list[Instance] = []
@@ -51,15 +60,18 @@ def _document(root: ElementTree.Element, known: Container[str] | None) -> Labell
         clings = word in _CLINGS_RIGHT
         start = len(text)
         text += '"' if word in ("``", "''") else word
-        if "lexsn" in element.attrib and "pn" not in element.attrib:
-            keys = [
-                ADJECTIVE_MARKER.sub("", f"{element.get('lemma')}%{lexsn}").lower()
-                for lexsn in element.attrib["lexsn"].split(";")
-            ]
-            senses = tuple(key for key in keys if known is None or key in known)
+        if is_name := "pn" in element.attrib:
+            keys = names(word, element.attrib["pn"])
+        else:
+            lexsns = filter(None, element.get("lexsn", "").split(";"))
+            keys = [canonical_key(f"{element.get('lemma')}%{lexsn}") for lexsn in lexsns]
+        if keys:
+            senses = tuple(key for key in keys if known is None or is_name or key in known)
             lemma, pos = key_word((senses or keys)[0])
             parts = ((start, len(text)),)
-            instances.append(Instance(f"{name}.{len(instances)}", parts, senses, lemma, pos))
+            instances.append(
+                Instance(f"{name}.{len(instances)}{NAME_MARK * is_name}", parts, senses, lemma, pos)
+            )
     # The verbs-only files leave their other words waiting for a tag.
     waiting = sum(word.get("cmd") == "tag" for word in root.iter("wf"))
     return LabelledText(name, text, tuple(instances), complete=waiting < len(instances) / 2)

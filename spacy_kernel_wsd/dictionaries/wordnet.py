@@ -54,6 +54,11 @@ def read_wordnet(path: Path, lang: str = "en") -> Inventory:
 
 
 def read_morphology(path: Path) -> Morphology:
+    return Morphology.build(*read_inflections(path))
+
+
+def read_inflections(path: Path) -> tuple[Counter, dict[str, dict[str, list[str]]]]:
+    """Each lemma and part of speech's frequency, and the bases of irregular forms."""
     counts: Counter[tuple[str, str]] = Counter()
     for key, _, _, count in _sense_index(path):
         counts[key_word(key)] += int(count)
@@ -61,7 +66,7 @@ def read_morphology(path: Path) -> Morphology:
         pos: {form: bases for form, *bases in map(str.split, _lines(path, f"{name}.exc"))}
         for pos, name in FILE_NAMES.items()
     }
-    return Morphology.build(counts, exceptions)
+    return counts, exceptions
 
 
 def _parse_synset(line: str, rows: dict[tuple[str, str], int], supersenses: list[str]) -> Synset:

@@ -23,7 +23,8 @@ def given_answers(nlp: Language, texts: Sequence[LabelledText]) -> dict[str, Ans
     with nlp.select_pipes(disable=[component.name]):
         for batch in minibatch(zip(texts, to_docs(texts, nlp), strict=True), _TEXTS_A_BATCH):
             instances = [text.instances for text, _ in batch]
-            found = answer(model, model.analyser.read([doc for _, doc in batch]), instances)
+            tokens = model.analyser.read([doc for _, doc in batch])
+            found = answer(model, tokens, instances, component.settings.view.modern)
             names = (instance.id for in_text in instances for instance in in_text)
             answers |= {name: each for name, each in zip(names, found, strict=True) if each}
     return answers

@@ -48,6 +48,10 @@ class Entry(NamedTuple):
     key: str
     synset: int
     capitalised: bool = False
+    added: bool = False
+    """Whether the dictionary that the inventory extends lacks it."""
+    frequency: float = 0
+    """How often the dictionary says that it is used, against the other senses of its spelling."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +67,8 @@ class Inventory(Part):
     keys: Strings
     synsets: np.ndarray
     capitalised: np.ndarray
+    added: np.ndarray
+    frequencies: np.ndarray
     synset_ids: Strings
     definitions: Strings
     synonyms: Strings
@@ -79,7 +85,8 @@ class Inventory(Part):
         require(are_below(self.word_pos, len(PARTS_OF_SPEECH)), "known parts of speech")
         require(are_starts(self.word_starts, words, senses), "each sense to belong to a word")
         require(np.diff(self.word_starts).all(), "a sense for each word")
-        require(len(self.keys) == len(self.capitalised) == senses, "a key for each sense")
+        by_sense = self.keys, self.capitalised, self.added, self.frequencies
+        require(all(len(column) == senses for column in by_sense), "whole senses")
         texts = self.synset_ids, self.definitions, self.synonyms, self.examples, self.supersenses
         columns = *texts, self.related, self.links, self.ilis
         require(all(len(column) == synsets for column in columns), "whole synsets")
@@ -113,6 +120,8 @@ class Inventory(Part):
             keys=Strings.of(entry.key for entry in senses),
             synsets=np.array([entry.synset for entry in senses], np.int32),
             capitalised=np.array([entry.capitalised for entry in senses], bool),
+            added=np.array([entry.added for entry in senses], bool),
+            frequencies=np.array([entry.frequency for entry in senses], np.float32),
             synset_ids=Strings.of(synset.id for synset in synsets),
             definitions=Strings.of(synset.definition for synset in synsets),
             synonyms=Strings.of("\n".join(synset.synonyms) for synset in synsets),
@@ -183,7 +192,7 @@ class Inventory(Part):
             supersense=first("supersenses"),
             synset_id=synset_id,
             ili=ili and f"i{ili}",
-            linked=bool(synset_id) and sources[-1][0].is_wordnet,
+            linked=sources[-1][0].is_wordnet and bool(canonical_synset_id(synset_id or "")),
             inventory=self.name,
         )
 
@@ -244,6 +253,11 @@ class Inventory(Part):
     def ambiguous(self) -> np.ndarray:
         """Whether each sense's word has others."""
         return self.polysemy[self.sense_words] > 1
+
+    @cached_property
+    def added_words(self) -> np.ndarray:
+        """Whether each word has only added senses, which come after a word's others."""
+        return self.added[self.word_starts[:-1]]
 
     @cached_property
     def capitalised_share(self) -> np.ndarray:

@@ -70,6 +70,9 @@ class Generic:
         if self.stem:
             tokens.lemmas[~has_lemma] = tokens.records["bases"][~has_lemma, 0]
 
+    def is_foreign(self, tokens: Tokens) -> np.ndarray:
+        return np.zeros(len(tokens), bool)
+
     def is_grammatical(self, tokens: Tokens, positions: np.ndarray) -> np.ndarray:
         return np.zeros(len(positions), bool)
 

@@ -14,6 +14,7 @@ from ..contexts.targets import Contexts
 from ..contexts.tokens import Tokens
 from ..inventory.pos import ANY
 from .model import Model
+from .view import View
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,18 @@ def covered(contexts: Contexts) -> tuple[np.ndarray, np.ndarray]:
 
 
 def find_targets(
-    model: Model, tokens: Tokens, selection: Selection, taken: np.ndarray | None = None
+    model: Model,
+    tokens: Tokens,
+    selection: Selection,
+    taken: np.ndarray | None = None,
+    view: View = View(),
 ) -> Iterator[tuple[Model, Targets]]:
     """Each layer's targets. An upper layer has first claim on a token, after those `taken`."""
     taken = np.zeros(len(tokens), bool) if taken is None else taken.copy()
     for layer in model.layers:
-        targets = layer.finder.find(tokens, taken)
+        # A word that could get no sense must not stand in the way of one that can.
+        barred = None if view.modern or view.abstain else layer.inventory.added_words
+        targets = layer.finder.find(tokens, taken, barred)
         if layer.base:
             taken[covered(targets.contexts)[1]] = True
         if selection != Selection():
@@ -77,20 +84,24 @@ class Answer(NamedTuple):
 
 
 def answer(
-    model: Model, tokens: Tokens, instances: Sequence[Sequence[Instance]]
+    model: Model, tokens: Tokens, instances: Sequence[Sequence[Instance]], modern: bool = False
 ) -> list[Answer | None]:
     """An answer for each given instance, from the top layer that knows its word."""
     answers: list[Answer | None] = [None] * sum(map(len, instances))
     for layer in reversed(model.layers):
         inventory, keys = layer.inventory, layer.inventory.keys
-        predictions = layer.predict(given_targets(tokens, instances, inventory, layer.finder))
-        best, targets = predictions.best, predictions.targets
-        sizes = np.diff(predictions.starts, append=len(predictions.senses))
-        for pair, size in zip(best.tolist(), sizes.tolist(), strict=True):
+        targets = given_targets(tokens, instances, inventory, layer.finder)
+        predictions = layer.predict(targets, View(modern, abstain=False))
+        if not len(starts := predictions.starts):
+            continue
+        # The target is known to have one of the senses.
+        totals = np.add.reduceat(predictions.probabilities, starts).tolist()
+        sizes = np.add.reduceat(predictions.probabilities > 0, starts).tolist()
+        for pair, total, size in zip(predictions.best.tolist(), totals, sizes, strict=True):
             reading = predictions.readings[pair]
             first_sense = keys[inventory.word_starts[targets.contexts.words[reading]]]
             sense, probability = keys[predictions.senses[pair]], predictions.probabilities[pair]
-            answers[targets.expressions[reading]] = Answer(
-                sense, float(probability), first_sense, size
-            )
+            if size:
+                found = Answer(sense, float(probability / total), first_sense, size)
+                answers[targets.expressions[reading]] = found
     return answers

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,38 +14,11 @@ from ..inventory.table import Inventory
 from ..kernels.base import Kernel
 from ..parts import Part
 from .batch import Batch, Component, candidates, softmax
+from .doubt import Doubt
+from .view import Predictions, View
 
 # Small enough for a batch's features to stay in the processor's cache.
 _BATCH_SIZE = 1024
-
-
-class Predictions(NamedTuple):
-    """Pairs of a reading and a sense, grouped by expression."""
-
-    targets: Targets
-    readings: np.ndarray
-    senses: np.ndarray
-    probabilities: np.ndarray
-    starts: np.ndarray
-    """Where each expression's pairs begin."""
-
-    @property
-    def best(self) -> np.ndarray:
-        """Each expression's most probable pair. A tie goes to the inventory's earlier sense."""
-        if not len(self.starts):
-            return self.starts
-        owners = self.starts.searchsorted(np.arange(len(self.senses)), "right") - 1
-        highest = np.maximum.reduceat(self.probabilities, self.starts)[owners]
-        winners = (self.probabilities == highest).nonzero()[0]
-        return winners[winners.searchsorted(self.starts)]
-
-    def ranked(self, count: int) -> list[list[tuple[int, float]]]:
-        """Each expression's `count` most probable senses, with their probabilities."""
-        order = np.lexsort((-self.probabilities, self.targets.expressions[self.readings]))
-        probabilities = np.minimum(self.probabilities[order], 1).tolist()
-        pairs = list(zip(self.senses[order].tolist(), probabilities, strict=True))
-        bounds = pairwise([*self.starts.tolist(), len(pairs)])
-        return [pairs[start : min(end, start + count)] for start, end in bounds]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +36,15 @@ class Model(Part):
     """The model that tags the words which this one leaves."""
     seen: np.ndarray | None = None
     """Whether each sense occurred in the training texts, a dictionary's examples aside."""
+    doubt: Doubt | None = None
+    """Without it, a word is taken to have one of its senses."""
 
     def __post_init__(self) -> None:
         require(self.weights.keys() == self.components.keys(), "a weight for each component")
         words = self.inventory.word_pos.shape
         require(self.finder.casing.shape == words, "a finder for this inventory")
         require(self.seen is None or self.seen.shape == (len(self.inventory),), "a flag a sense")
+        require(not self.doubt or self.doubt.scored.shape == words, "a doubt for this inventory")
         for component in self.components.values():
             component.check(self.inventory, self.kernels)
 
@@ -91,22 +66,44 @@ class Model(Part):
         found = readings.words[readings.last == len(tokens) - 1].tolist()
         return list(dict.fromkeys([*found, *exact] if names else [*exact, *found]))
 
-    def predict(self, targets: Targets) -> Predictions:
-        readings, senses = candidates(self.inventory, targets.contexts.words)
-        probabilities = softmax(self.scores(targets.contexts), readings) * targets.weights[readings]
-        starts = changes(targets.expressions[readings]).nonzero()[0]
-        return Predictions(targets, readings, senses, probabilities, starts)
+    def predict(self, targets: Targets, view: View | None = None) -> Predictions:
+        """Without a view, the probabilities of all the senses."""
+        words, expressions, weights = targets.contexts.words, targets.expressions, targets.weights
+        readings, senses = candidates(self.inventory, words)
+        scores, evidence = self.scores(targets.contexts, with_evidence=True)
+        probabilities, unlisted = softmax(scores, readings), np.zeros(len(words))
+        if self.doubt and len(words):
+            expected = np.bincount(readings, probabilities * evidence)
+            fits = self.doubt.fits(words, self.inventory.polysemy[words], expected)
+            moved = weights * np.exp(self.doubt.sharpness * fits)
+            weights = (
+                moved
+                * np.bincount(expressions, weights)[expressions]
+                / np.bincount(expressions, moved)[expressions]
+            )
+            unlisted = weights * self.doubt.chances(fits)
+        probabilities = probabilities * (weights - unlisted)[readings]
+        starts = changes(expressions[readings]).nonzero()[0]
+        unlisted = np.bincount(expressions, unlisted)[expressions[readings[starts]]]
+        found = Predictions(targets, readings, senses, probabilities, starts, unlisted, starts < 0)
+        return found.seen_in(view, self.inventory.added) if view else found
 
-    def scores(self, contexts: Contexts) -> np.ndarray:
-        """A score for each pair of a target and a sense of its word; 0 for an only sense."""
-        sizes = self.inventory.polysemy[contexts.words]
-        scores = np.zeros(sizes.sum())
-        totals = [
-            sum(self.terms(batch).values()) for batch in self.batches(contexts.take(sizes > 1))
-        ]
-        if totals and self.components:
-            scores[(sizes > 1).repeat(sizes)] = np.concatenate(totals)
-        return scores
+    def scores(self, contexts: Contexts, with_evidence: bool = False) -> np.ndarray:
+        """A score for each pair of a target and a sense of its word, and in a second row, if
+        asked for, what the pair adds to the word's fit."""
+        sizes, doubt = self.inventory.polysemy[contexts.words], self.doubt
+        scored = doubt.scored[contexts.words] if doubt else sizes > 1
+        scores, blocks = np.zeros((2, sizes.sum())), []
+        for batch in self.batches(contexts.take(scored)) if self.components else ():
+            terms = self.terms(batch)
+            factors = doubt.weights if doubt else {}
+            evidence = sum(
+                (factors[name] * terms[name, ""] for name in factors), np.zeros(len(batch.pairs[0]))
+            )
+            blocks.append(np.array([sum(terms.values()), evidence]))
+        if blocks:
+            scores[:, scored.repeat(sizes)] = np.hstack(blocks)
+        return scores if with_evidence else scores[0]
 
     def terms(self, batch: Batch) -> dict[tuple[str, str], np.ndarray]:
         """The weighted terms of the pairs' scores, by component and name."""

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import require
+from ..contexts.language import NAME
 from ..contexts.spellings import LOWER, UPPER
 from ..contexts.targets import Contexts
 from ..inventory.table import Inventory
 from ..kernels.base import Kernel
 from ..parts import Part
 from .batch import Batch
+
+CAPITALISATIONS = 64, 2, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +38,12 @@ class Prior(Part):
 
     def check(self, inventory: Inventory, kernels: Mapping[str, Kernel]) -> None:
         require(self.frequency.shape == (len(inventory),), "a frequency for each sense")
-        require(self.capitals.shape == (3,), "three gains")
+        require(self.capitals.shape == CAPITALISATIONS, "a gain for each way of writing")
 
 
-def capitalisation(contexts: Contexts) -> np.ndarray:
-    """For each target: 0 in lower case, 1 capitalised, 2 capitalised at a sentence's start."""
-    shapes = contexts.tokens.shapes[contexts.first]
-    capital = (shapes > LOWER) & (shapes <= UPPER)
-    return capital * (1 + (contexts.window(1)[:, 0] < 0))
+def capitalisation(contexts: Contexts) -> tuple[np.ndarray, ...]:
+    """Each target's case, whether a plain sentence would give it a capital, and if it is tagged
+    as a name."""
+    tokens, first = contexts.tokens, contexts.first
+    capital = (tokens.shapes[first] > LOWER) & (tokens.shapes[first] <= UPPER)
+    return tokens.cases[first], 1 * capital, 1 * (tokens.roles[first] & NAME > 0)

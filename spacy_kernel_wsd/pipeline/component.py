@@ -15,13 +15,13 @@ from spacy.training import Example
 from ..errors import ModelError
 from ..inventory.layered import LayeredInventory
 from ..inventory.pos import PARTS_OF_SPEECH, parse_pos
-from ..inventory.table import Inventory
 from ..kernels.base import check_setting
 from ..model.catalogue import AUTO, default_model, is_ready
 from ..model.layering import Selection, find_targets, known
 from ..model.model import Model
 from ..model.opening import OPENING, open_model, read_model
 from ..model.saving import storage
+from ..model.view import View
 from ..outputs import whole
 from . import attributes, writing
 from .explanation import Explanation, explain
@@ -35,6 +35,7 @@ class Settings:
     selection: Selection
     overwrite: bool
     n_best: int
+    view: View = View()
 
     @classmethod
     def parse(
@@ -44,12 +45,23 @@ class Settings:
         lemmas: list[str] | str | None,
         overwrite: bool,
         n_best: int,
+        inventory: str,
+        abstain: bool,
     ) -> "Settings":
         check_setting(0 <= min_score <= 1, "min_score is a probability, from 0 to 1", min_score)
         check_setting(n_best >= 0, "n_best is 0 or more", n_best)
+        check_setting(
+            inventory in ("wordnet", "modern"), 'inventory is "wordnet" or "modern"', inventory
+        )
         names, words = _as_tuple(pos), _as_tuple(lemmas)
         codes = tuple(PARTS_OF_SPEECH.index(parse_pos(name)) for name in names or ())
-        return cls(min_score, Selection(None if names is None else codes, words), overwrite, n_best)
+        return cls(
+            min_score,
+            Selection(None if names is None else codes, words),
+            overwrite,
+            n_best,
+            View(inventory == "modern", abstain),
+        )
 
 
 def _as_tuple(value: list[str] | str | None) -> tuple[str, ...] | None:
@@ -95,9 +107,9 @@ class KernelWsd(Pipe):
         self._model = model
 
     @property
-    def inventory(self) -> Inventory | LayeredInventory:
+    def inventory(self) -> LayeredInventory:
         layers = [layer.inventory for layer in self.sense_model.layers]
-        return LayeredInventory(layers) if len(layers) > 1 else layers[0]
+        return LayeredInventory(layers, self.settings.view.modern)
 
     def __call__(self, doc: Doc) -> Doc:
         self._tag([doc])
@@ -117,7 +129,13 @@ class KernelWsd(Pipe):
         """Why a sense won, or why there is none. A span stands for its first token."""
         token = token[0] if isinstance(token, Span) else token
         check_setting(isinstance(token, Token), "explain takes a token, such as doc[2]", token)
-        return explain(self.sense_model, token, self.settings.selection, self.settings.min_score)
+        return explain(
+            self.sense_model,
+            token,
+            self.settings.selection,
+            self.settings.view,
+            self.settings.min_score,
+        )
 
     def initialize(
         self,
@@ -133,6 +151,8 @@ class KernelWsd(Pipe):
         learners: dict[str, Any] | None = None,
         resources: dict[str, Any] | None = None,
         notice: str | None = None,
+        variants: str | None = None,
+        doubt: dict[str, Any] | None = None,
         folds: int | None = None,
         rounds: int | None = None,
         discounts: dict[str, float] | None = None,
@@ -149,8 +169,9 @@ class KernelWsd(Pipe):
             "rounds": rounds,
             "discounts": discounts,
             "keep_names": keep_names,
+            "doubt": doubt,
         }
-        files = inventory, illustrations, senses, unlabeled, base, notice
+        files = inventory, illustrations, senses, unlabeled, base, notice, variants
         if (self._source or self._model) and not any([*settings.values(), *files]):
             return
         from ..training.recipes import recipe_from
@@ -205,9 +226,13 @@ class KernelWsd(Pipe):
         tokens = model.analyser.read(docs)
         tagged = writing.tagged_already(docs, tokens)
         found = list(
-            find_targets(model, tokens, settings.selection, tagged & (not settings.overwrite))
+            find_targets(
+                model, tokens, settings.selection, tagged & (not settings.overwrite), settings.view
+            )
         )
-        results = [(layer.predict(targets), layer.inventory) for layer, targets in found]
+        results = [
+            (layer.predict(targets, settings.view), layer.inventory) for layer, targets in found
+        ]
         if settings.overwrite and tagged.any():
             writing.clear(docs, tokens, (tagged & known(tokens, found)).nonzero()[0])
         for doc in docs:

@@ -11,7 +11,8 @@ from ..contexts.targets import Contexts
 from ..contexts.tokens import Tokens
 from ..inventory.sense import Sense
 from ..model.layering import Selection, covered, find_targets
-from ..model.model import Model, Predictions
+from ..model.model import Model
+from ..model.view import Predictions, View
 from .attributes import word_start
 
 _CLUE_REACH = 25
@@ -27,6 +28,8 @@ class Explanation:
     """Why there is no sense."""
     candidates: list[tuple[Sense, float]] = field(default_factory=list)
     """Each sense with its probability, best first."""
+    unlisted: float = 0.0
+    """The probability that it has none of them."""
     margin: float = 0.0
     """The best sense's score less the second's: the log of the ratio of their probabilities."""
     shares: dict[str, float] = field(default_factory=dict)
@@ -43,6 +46,8 @@ class Explanation:
                 f"  {probability:6.1%}  {sense.key:{width}}  {sense.definition or ''}".rstrip()
                 for sense, probability in self.candidates
             ]
+        if self.unlisted:
+            lines += [f"  {self.unlisted:6.1%}  none of these"]
         if self.shares:
             lines += ["", f"Margin of {self.margin:.2f} over {self.candidates[1][0].key}"]
             lines += [f"  {share:+6.2f}  {name}" for name, share in self.shares.items()]
@@ -57,24 +62,25 @@ class Explanation:
     __repr__ = __str__
 
 
-def explain(model: Model, token: Token, selection: Selection, min_score: float) -> Explanation:
+def explain(
+    model: Model, token: Token, selection: Selection, view: View, min_score: float
+) -> Explanation:
     tokens = model.analyser.read([token.doc])
     position = int(tokens.offsets.searchsorted(start := word_start(token)))
     if position == len(tokens) or tokens.offsets[position] != start:
         return Explanation(token.text, reason="it is white space")
-    found = _expression_at(model, tokens, position, selection)
+    found = _expression_at(model, tokens, position, selection, view)
     if found is None:
         return Explanation(token.text, reason=_reason(model, tokens, position))
     layer, targets = found
-    predictions = layer.predict(targets)
+    predictions = layer.predict(targets, view)
     candidates = [(layer.inventory.sense(row), p) for row, p in predictions.ranked(10**6)[0]]
     positions = np.unique(covered(targets.contexts)[1])
     text = "".join(tokens.spellings[at] + " " * int(tokens.spaces[at]) for at in positions).strip()
-    explanation = Explanation(text, candidates[0][0].key, candidates=candidates)
-    if candidates[0][1] < min_score:
-        reason = f"its best has probability {candidates[0][1]:.2f}, below min_score={min_score}"
-        explanation = replace(explanation, sense=None, reason=reason)
-    if len(candidates) == 1:
+    reason = _refusal(layer, predictions, min_score)
+    sense, unlisted = None if reason else candidates[0][0].key, float(predictions.unlisted[0])
+    explanation = Explanation(text, sense, reason, candidates, unlisted)
+    if len(candidates) < 2:
         return explanation
     rivals = np.argsort(-predictions.probabilities, kind="stable")[:2]
     margin = _margin(predictions, rivals)
@@ -86,10 +92,27 @@ def explain(model: Model, token: Token, selection: Selection, min_score: float) 
     )
 
 
+def _refusal(model: Model, predictions: Predictions, min_score: float) -> str | None:
+    """Why an expression that was found gets no sense."""
+    if not predictions.declined[0]:
+        best = predictions.probabilities.max()
+        reason = f"its best has probability {best:.2f}, below min_score={min_score}"
+        return reason if best < min_score else None
+    everything = model.predict(predictions.targets)
+    added = everything.probabilities * (predictions.probabilities == 0)
+    if added.max() < everything.unlisted[0]:
+        return f"none of its senses fits, with probability {predictions.unlisted[0]:.2f}"
+    sense = model.inventory.sense(everything.senses[added.argmax()])
+    return (
+        f'it seems to mean "{sense.definition}", which WordNet 3.0 lacks. '
+        f'Set inventory="modern" to get {sense.key}'
+    )
+
+
 def _expression_at(
-    model: Model, tokens: Tokens, position: int, selection: Selection
+    model: Model, tokens: Tokens, position: int, selection: Selection, view: View = View()
 ) -> tuple[Model, Targets] | None:
-    for layer, targets in find_targets(model, tokens, selection):
+    for layer, targets in find_targets(model, tokens, selection, view=view):
         owners, positions = covered(targets.contexts)
         if position in positions:
             expression = targets.expressions[owners[positions == position][0]]
@@ -113,7 +136,7 @@ def _shares(
     model: Model, predictions: Predictions, rivals: np.ndarray, margin: float
 ) -> dict[str, float]:
     terms = model.terms(next(model.batches(predictions.targets.contexts)))
-    # An only sense is not scored.
+    # An only sense has no rival within its word.
     scored = model.inventory.polysemy[model.inventory.sense_words[predictions.senses[rivals]]] > 1
     shares = {
         ": ".join(filter(None, name)): float(term[rivals] @ (scored * np.array([1.0, -1.0])))

@@ -13,6 +13,8 @@ from .. import registry  # noqa: F401 - configs need the registries to exist
     assigns=["token._.sense", "token._.sense_score", "token._.sense_candidates"],
     default_config={
         "model": "auto",
+        "inventory": "wordnet",
+        "abstain": True,
         "min_score": 0.0,
         "pos": None,
         "lemmas": None,
@@ -26,6 +28,8 @@ def make_kernel_wsd(
     nlp: Language,
     name: str,
     model: str | None,
+    inventory: str,
+    abstain: bool,
     min_score: float,
     pos: list[str] | str | None,
     lemmas: list[str] | str | None,
@@ -35,5 +39,5 @@ def make_kernel_wsd(
 ) -> Pipe:
     from .component import KernelWsd, Settings
 
-    settings = Settings.parse(min_score, pos, lemmas, overwrite, n_best)
+    settings = Settings.parse(min_score, pos, lemmas, overwrite, n_best, inventory, abstain)
     return KernelWsd(nlp.lang or "xx", name, model, settings, scorer)

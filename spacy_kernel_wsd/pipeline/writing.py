@@ -9,7 +9,8 @@ from spacy.tokens import Doc
 from ..contexts.tokens import Tokens
 from ..inventory.table import Inventory
 from ..model.layering import covered
-from ..model.model import Model, Predictions
+from ..model.model import Model
+from ..model.view import Predictions
 from .attributes import CANDIDATES, INVENTORY, PARTS, SCORE, SENSE, STORED, WORD, user_data
 
 
@@ -49,7 +50,7 @@ def write(
 ) -> None:
     best = predictions.best
     scores = np.minimum(predictions.probabilities[best], 1)
-    sure = (scores >= min_score).nonzero()[0]
+    sure = ((scores >= min_score) & ~predictions.declined).nonzero()[0]
     contexts = predictions.targets.contexts.take(predictions.readings[best[sure]])
     tokens = contexts.tokens
     owners, positions = covered(contexts)
@@ -68,11 +69,16 @@ def write(
             [[keys[sense], probability] for sense, probability in ranked[expression]]
             for expression in expressions.tolist()
         ]
-    if not inventory.is_wordnet:
-        words = {row: _word(inventory, row) for row in set(senses)}
-        columns[WORD] = [words[sense] for sense in senses]
-        columns[INVENTORY] = [inventory.name] * len(senses)
     _store(docs, tokens, positions, columns)
+
+    foreign = np.flatnonzero(inventory.added[senses] | (not inventory.is_wordnet))
+    if len(foreign):
+        words = {row: _word(inventory, row) for row in {senses[at] for at in foreign}}
+        columns = {
+            WORD: [words[senses[at]] for at in foreign],
+            INVENTORY: [inventory.name] * len(foreign),
+        }
+        _store(docs, tokens, positions[foreign], columns)
 
     joined = ((contexts.last > contexts.first) | (contexts.particle >= 0))[owners]
     if joined.any():

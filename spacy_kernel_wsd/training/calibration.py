@@ -19,6 +19,8 @@ class HeldOut(NamedTuple):
 
     examples: Examples
     probabilities: np.ndarray
+    last_fold: tuple[Examples, Mapping[str, Component]] | None = None
+    """Some of them, with the components that were fitted without them."""
 
 
 def assign_folds(examples: Examples, folds: int) -> np.ndarray:
@@ -42,6 +44,7 @@ def calibrate(
         if inside.all():
             continue
         components = [learner.fit(examples.take(~inside)) for learner in learners.values()]
+        last_fold = examples.take(inside), dict(zip(learners, components, strict=True))
         rows.append(inside.nonzero()[0])
         blocks.append(np.stack([scores_of(each, examples.take(inside)) for each in components], 1))
     if not rows:
@@ -49,7 +52,9 @@ def calibrate(
     held, scores = examples.take(np.concatenate(rows)), np.vstack(blocks)
     weights = fit_weights(scores, held, guess)
     probabilities = softmax(scores @ weights, held.pairs[0])
-    return dict(zip(learners, weights.tolist(), strict=True)), HeldOut(held, probabilities)
+    return dict(zip(learners, weights.tolist(), strict=True)), HeldOut(
+        held, probabilities, last_fold
+    )
 
 
 def scores_of(component: Component, examples: Examples) -> np.ndarray:

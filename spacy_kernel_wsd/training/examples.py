@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Ragged, starts_of
 from ..contexts.analyser import Analyser
 from ..contexts.given import locate
-from ..contexts.labelled import Instance
+from ..contexts.labelled import NO_WORD, Instance
 from ..contexts.targets import Contexts
 from ..contexts.tokens import Tokens
 from ..errors import ConfigError
@@ -118,7 +118,11 @@ def gather_examples(
     spans = locate(tokens, instances)
     labels = [_sense_rows(instance, inventory) for instance in flat]
     kept = np.array([bool(rows) for rows in labels], bool) & (spans[0] >= 0)
-    if lost := [each for each, used in zip(flat, kept, strict=True) if each.senses and not used]:
+    if lost := [
+        each
+        for each, used in zip(flat, kept, strict=True)
+        if not used and set(each.senses) - {NO_WORD}
+    ]:
         log.warning(
             "Left out %d examples whose sense is not in the inventory, such as %s (%s).",
             *(len(lost), lost[0].place or lost[0].id, lost[0].senses[0]),

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..contexts.analyser import Analyser
 from ..contexts.finder import Finder
 from ..contexts.given import locate
+from ..contexts.labelled import NO_WORD
 from ..contexts.tokens import Tokens
 from ..corpora.docs import instances_of, is_complete
 from ..dictionaries.wordnet import read_morphology, read_wordnet
@@ -22,8 +23,9 @@ from ..languages.english.language import English
 from ..model.model import Model
 from ..model.saving.schema import kernel_name
 from .calibration import HeldOut, calibrate
+from .components.doubt import DoubtLearner
 from .examples import Examples, Learner, check_kernel_names, gather_examples
-from .finder import learn_finder
+from .finder import learn_finder, plain_finder
 from .resources.domains import Corpus, Maker
 from .tagger import learn_tagger
 
@@ -44,6 +46,8 @@ class Recipe:
     """Factors on the weights of components that held-out examples flatter."""
     keep_names: bool = False
     """Whether a user's own senses may be learned from names and long numbers too."""
+    doubt: dict[str, Any] | None = None
+    """The settings of `DoubtLearner`; without them, the model never finds that no sense fits."""
 
     def __post_init__(self) -> None:
         check_setting(self.folds >= 2, "folds is at least 2", self.folds)
@@ -87,6 +91,8 @@ def train(
         np.arange(len(examples.inventory)), examples.take(examples.natural).labels.values
     )
     model = Model(examples.analyser, examples.inventory, material.finder, *parts, seen=seen)
+    if recipe.doubt is not None and held_out:
+        model = replace(model, doubt=DoubtLearner(**recipe.doubt).fit(model, held_out))
     return Trained(model, held_out)
 
 
@@ -100,28 +106,39 @@ def equip(
     return replace(examples, kernels=_workable(recipe.kernels, tokens), resources=resources)
 
 
-def wordnet_material(
-    path: Path, lang: str, docs: Sequence[Doc], illustrations: Sequence[Doc]
-) -> Material:
-    """Compile a wordnet, and learn a finder from the documents, and for English a tagger."""
-    inventory, everything = read_wordnet(path, lang), [*docs, *illustrations]
-    language = bare_language(lang)
+def wordnet_dictionary(path: Path, lang: str) -> Model:
+    """A wordnet as a model that has learned nothing yet."""
+    inventory, language = read_wordnet(path, lang), bare_language(lang)
     if isinstance(language, English):
         language = replace(language, morphology=read_morphology(path))
-        language = replace(language, tagger=learn_tagger(Analyser(language).read(everything)))
     analyser = Analyser(language)
-    tokens, instances = analyser.read(everything), [instances_of(doc) for doc in everything]
-    examples = _some(gather_examples(tokens, instances, inventory, analyser, len(docs)))
-    complete = [is_complete(doc) for doc in everything]
-    return Material(examples, learn_finder(examples, complete, locate(tokens, instances)))
+    return Model(analyser, inventory, plain_finder(inventory, analyser), {}, {}, {}, {})
 
 
-def borrowed_material(model: Model, docs: Sequence[Doc], illustrations: Sequence[Doc]) -> Material:
-    """Use a model's inventory, tagger and finder as they are."""
+def dictionary_material(
+    dictionary: Model,
+    docs: Sequence[Doc],
+    illustrations: Sequence[Doc],
+    variants: Sequence[Doc] = (),
+) -> Material:
+    """With a model's inventory, tagger and finder. Those that it lacks are learned."""
+    analyser, finder, language = (
+        dictionary.analyser,
+        dictionary.finder,
+        dictionary.analyser.language,
+    )
     everything = [*docs, *illustrations]
-    tokens, instances = model.analyser.read(everything), [instances_of(doc) for doc in everything]
-    examples = gather_examples(tokens, instances, model.inventory, model.analyser, len(docs))
-    return Material(_some(examples), model.finder)
+    if isinstance(language, English) and not language.tagger:
+        tagger = learn_tagger(analyser.read(everything))
+        analyser = replace(analyser, language=replace(language, tagger=tagger))
+    size, everything = len(everything), [*everything, *variants]
+    tokens, instances = analyser.read(everything), [instances_of(doc) for doc in everything]
+    examples = _some(gather_examples(tokens, instances, dictionary.inventory, analyser, len(docs)))
+    if finder.weights is None:
+        nothing = np.array([NO_WORD in each.senses for in_doc in instances for each in in_doc])
+        complete = [is_complete(doc) for doc in everything]
+        finder = learn_finder(finder, examples, complete, locate(tokens, instances), nothing)
+    return Material(examples.take(examples.docs < size), finder)
 
 
 def _some(examples: Examples) -> Examples:

@@ -11,7 +11,7 @@ from .fit import Recipe
 
 _PACKAGED = Path(__file__).parent.parent / "configs"
 _BLOCK = "initialize.components.kernel_wsd"
-_SOURCES = {"inventory", "illustrations", "senses", "unlabeled", "base", "notice"}
+_SOURCES = {"inventory", "illustrations", "senses", "unlabeled", "base", "notice", "variants"}
 
 
 def default_recipe(lang: str) -> Recipe:

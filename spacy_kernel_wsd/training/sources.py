@@ -24,8 +24,9 @@ from ..model.catalogue import is_ready
 from ..model.corrections import Corrections
 from ..model.model import Model
 from ..model.opening import open_model
+from ..model.saving.storage import DESCRIPTION
 from ..parts import Part
-from .fit import Recipe, borrowed_material, train, wordnet_material
+from .fit import Recipe, dictionary_material, train, wordnet_dictionary
 from .own.layers import Lesson, train_own
 
 _STEM = 5
@@ -44,6 +45,8 @@ class Sources:
     base: str | Model | None = None
     notice: str | None = None
     """A file of credits and licence terms, for the parts that are learned."""
+    variants: str | None = None
+    """Docs that teach only the finder, such as copies in other capitals."""
 
 
 def fit(
@@ -61,13 +64,11 @@ def fit(
         return _finished(model, notice), lessons
     if sources.senses or sources.base:
         raise ConfigError("`senses` and `base` are for your own labels. Set inventory = null.")
-    illustrations = []
-    if sources.illustrations:
-        illustrations = list(DocBin().from_disk(sources.illustrations).get_docs(nlp.vocab))
-    if is_ready(sources.inventory):
-        material = borrowed_material(open_model(sources.inventory), docs, illustrations)
-    else:
-        material = wordnet_material(Path(sources.inventory), lang, docs, illustrations)
+    name, path = sources.inventory, Path(sources.inventory)
+    is_model = is_ready(name) or (path / DESCRIPTION).exists()
+    dictionary = open_model(name) if is_model else wordnet_dictionary(path, lang)
+    further = (_docs(each, nlp) for each in (sources.illustrations, sources.variants))
+    material = dictionary_material(dictionary, docs, *further)
     model, held_out = train(material, recipe, unlabeled)
     return _finished(model, notice or model.inventory.notice), [Lesson(material.examples, held_out)]
 
@@ -77,6 +78,12 @@ def own_analyser(lang: str, base: Model | None) -> Analyser:
     their pipeline."""
     base = base or (open_model(lang) if is_ready(lang) else None)
     return base.analyser if base else Analyser(bare_language(lang, _STEM))
+
+
+def _docs(path: str | None, nlp: Language) -> list[Doc]:
+    """Those of a DocBin, or of a folder of them."""
+    files = sorted(Path(path).glob("*.spacy")) or [Path(path)] if path else []
+    return [doc for file in files for doc in DocBin().from_disk(file).get_docs(nlp.vocab)]
 
 
 def _finished(model: Model, notice: str) -> Model:
@@ -91,7 +98,10 @@ def _finished(model: Model, notice: str) -> Model:
     used = in_use(model.components.values(), model.kernels, model.resources)
     return replace(
         model,
-        **{name: finish(getattr(model, name)) for name in ("analyser", "inventory", "finder")},
+        **{
+            name: finish(getattr(model, name))
+            for name in ("analyser", "inventory", "finder", "doubt")
+        },
         kernels=used["kernels"],
         resources={name: finish(each) for name, each in used["resources"].items()},
         components={name: finish(each) for name, each in model.components.items()},

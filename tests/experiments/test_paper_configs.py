@@ -44,8 +44,8 @@ def project(tmp_path, monkeypatch, sample, docs):
     for path in CONFIGS.glob("*.cfg"):
         text = re.sub(r"(\w\w)_core_\w+_sm", r"blank:\1", path.read_text())
         write(f"configs/papers/{path.name}", text)
-    Path("corpus").mkdir()
-    DocBin(docs=docs["train"]).to_disk("corpus/semcor.spacy")
+    Path("corpus/train").mkdir(parents=True)
+    DocBin(docs=docs["train"]).to_disk("corpus/train/semcor.spacy")
     DocBin(docs=docs["test"]).to_disk("corpus/heldout.spacy")
 
 

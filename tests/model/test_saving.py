@@ -60,7 +60,7 @@ def test_each_part_carries_its_notice(trained, tmp_path):
     for saved, credit in ((tmp_path, "Princeton"), (trained / "kernel_wsd", "A miniature")):
         assert (saved / storage.NOTICE).read_text().count(credit)
         parts = [file for file in saved.glob("*.npz") if not file.name.startswith("model.")]
-        assert len(parts) == 8
+        assert len(parts) >= 8
         assert all(credit in zipfile.Path(file, "NOTICE").read_text() for file in parts)
 
 

@@ -39,7 +39,7 @@ def main() -> None:
 
     material = read_material(args.assets, args.modern)
     nlp = spacy.blank("en")
-    nlp.add_pipe("kernel_wsd")
+    nlp.add_pipe("kernel_wsd", config={"abstain": False})
     with whole(args.output) as draft:
         rows = label(untagged_text(material), nlp, Exported(args.encoder), material)
         srsly.write_gzip_jsonl(draft, rows)

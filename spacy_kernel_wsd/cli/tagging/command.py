@@ -18,6 +18,7 @@ from ...files.streams import STDIN, Document, Layout, find_files, read_documents
 from ...files.tag_output import is_tag_output
 from ...outputs import check_file, is_vacant, whole
 from ...pipeline.display import RUNNERS_UP
+from ..options import view_settings
 from .batches import in_order
 from .formats import FORMATS, Format, Tagged, printable
 from .workers import Job, running
@@ -29,6 +30,7 @@ def tag(args: argparse.Namespace) -> int:
     layout = Layout(args.input_format, args.split, args.text_field, args.id_field)
     n_best = args.n_best or (1 + RUNNERS_UP if args.format == "html" else 0)
     settings = {"min_score": args.min_score, "pos": args.pos, "lemmas": args.lemmas}
+    settings |= view_settings(args)
     job = Job(args.model, args.pipeline, {**settings, "n_best": n_best}, args.format)
     _check_output(args, files)
     skipped = 0

@@ -5,13 +5,14 @@ from spacy.strings import get_string_id
 
 from ...contexts.lexicon import MAX_GAP
 from ...contexts.places import compile_places, positions_at
-from ...contexts.spellings import HYPHEN, LOWER, NUMBER
+from ...contexts.spellings import HYPHEN, LOWER, NUMBER, SYMBOL
 from ...contexts.tokens import Readings, Tokens
 from ...inventory.pos import ANY
 from .tags import PENN_NAMES, penn_mask
 
 _FUNCTION_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
 _AUXILIARY, _PASSIVE_AUXILIARY = get_string_id("aux"), get_string_id("auxpass")
+_AMPERSAND, _SEMICOLON = get_string_id("&"), get_string_id(";")
 _IN_OBJECT = penn_mask("CD DT HYPH JJ JJR JJS NN NNP NNPS NNS PDT POS PRP PRP$ VBN")
 _PARTICLE, _PREPOSITION = penn_mask("RP"), penn_mask("IN")
 _BESIDE = compile_places("-1", "+1")
@@ -25,6 +26,10 @@ def is_grammatical(tokens: Tokens, positions: np.ndarray) -> np.ndarray:
     deps = tokens.deps[positions]
     found = _FUNCTION_WORDS[tokens.codes[positions]]
     found |= (deps == _AUXILIARY) | (deps == _PASSIVE_AUXILIARY)
+    if SYMBOL in tokens.shapes_present:
+        # The "amp" of "&amp;".
+        before, after = (tokens.symbols[positions + step, 0] for step in (-1, 1))
+        found |= (before == _AMPERSAND) & (after == _SEMICOLON) & ~tokens.spaces[positions - 1]
     if HYPHEN not in tokens.shapes_present:
         return found
     short = (tokens.records["length"][positions] <= _LONGEST_AFFIX).nonzero()[0]

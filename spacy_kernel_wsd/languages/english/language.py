@@ -10,7 +10,8 @@ from ...arrays import find
 from ...contexts.spellings import unaccented
 from ...contexts.tokens import Tokens
 from ..generic import UNIVERSAL_CLASSES, Generic
-from . import grammar
+from . import foreign, grammar
+from .capitals import mark_styles
 from .morphology import Morphology
 from .tagger import Tagger
 from .tags import PENN, PENN_CLASSES, PENN_ROLES
@@ -30,6 +31,7 @@ class English(Generic):
     is_grammatical = staticmethod(grammar.is_grammatical)  # type: ignore[assignment]
     encloses_object = staticmethod(grammar.encloses_object)  # type: ignore[assignment]
     kind_of_word = staticmethod(grammar.kind_of_word)  # type: ignore[assignment]
+    is_foreign = staticmethod(foreign.is_foreign)  # type: ignore[assignment]
     # WordNet has no accents.
     normalise = staticmethod(unaccented)  # type: ignore[assignment]
 
@@ -66,6 +68,7 @@ class English(Generic):
         return codes, np.where(codes >= 0, PENN_CLASSES[codes], UNIVERSAL_CLASSES[pos])
 
     def complete(self, tokens: Tokens, has_lemma: np.ndarray) -> None:
+        mark_styles(tokens)
         if self.tagger and len(tokens):
             self.tagger.complete(tokens, has_lemma)
 

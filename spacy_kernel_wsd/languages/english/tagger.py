@@ -7,8 +7,8 @@ import numpy as np
 from ...arrays import are_below, find, require
 from ...contexts.features import FeatureTable, Sparse, compile_templates, mix
 from ...contexts.places import positions_at, window_places
-from ...contexts.spellings import LOWER, STOP, TITLE, UPPER
-from ...contexts.tokens import Tokens
+from ...contexts.spellings import LOWER, TITLE, UPPER
+from ...contexts.tokens import LOWERED, SHOUTED, TITLED, UNSTOPPED, Tokens
 from ...inventory.pos import ANY
 from .tags import NAME_TAGS, PENN, PENN_CLASSES, penn_codes, penn_mask
 
@@ -25,7 +25,7 @@ _, _TEMPLATES = compile_templates(
 _INFLECTED = penn_mask("NNS VBD VBG VBN VBZ JJR JJS")
 _PLAIN_TAGS = penn_codes("NN VB JJ RB")
 _NAME_CODE = penn_codes("NNP")[0]
-_HEADLINE_CAPITALS = 3
+_NAMES_IN_A_LIST = 0.4
 _CHUNK = 8192
 
 
@@ -108,26 +108,18 @@ def tag_features(tokens: Tokens, positions: np.ndarray, usual_tags: Lookup) -> S
 
 def _shouted(tokens: Tokens, usual_tags: Lookup) -> np.ndarray:
     """Common words that are capitalised only because their neighbours are, as in a headline."""
-    counts = np.bincount(tokens.shapes, minlength=UPPER + 1)
-    if counts[UPPER] < 2 and counts[UPPER] + counts[TITLE] < _HEADLINE_CAPITALS:
-        return np.zeros(len(tokens), bool)
-    upper = tokens.shapes == UPPER
-    adjacent = upper[1:] & upper[:-1] & (tokens.sentences[1:] == tokens.sentences[:-1])
-    shouted = np.zeros(len(tokens), bool)
-    shouted[1:] = adjacent
-    shouted[:-1] |= adjacent
-
-    capital, starts = upper | (tokens.shapes == TITLE), tokens.sentence_starts
-    plain = (tokens.shapes == LOWER) & (tokens.records["length"] > 3)
-    headlines = (np.add.reduceat(capital, starts[:-1]) >= _HEADLINE_CAPITALS) & ~np.add.reduceat(
-        plain | (tokens.shapes == STOP), starts[:-1], dtype=bool
-    )
-    shouted |= capital & headlines[tokens.sentences]
-
+    styles, capital = tokens.cases & LOWERED, (tokens.shapes == TITLE) | (tokens.shapes == UPPER)
+    shouted = capital & ((styles == TITLED) | (styles == SHOUTED))
     positions = shouted.nonzero()[0]
     if len(positions):
         # Words that no dictionary has are names, as are those that usually are.
         guesses = np.where(tokens.records["classes"][positions] > 0, -1, _NAME_CODE)
         names = NAME_TAGS[usual_tags.get(tokens.forms[positions], guesses)]
-        shouted[positions[names]] = False
+        lines = tokens.line_starts.searchsorted(positions, "right")
+        shares = np.bincount(lines, names)[lines] / np.bincount(lines)[lines]
+        # With a full stop, a line that has many names is a sentence of them, and no headline.
+        listed = (shares >= _NAMES_IN_A_LIST) & (
+            tokens.cases[positions] & (LOWERED | UNSTOPPED) == TITLED
+        )
+        shouted[positions[names | listed]] = False
     return shouted

@@ -28,6 +28,7 @@ from ...resources.domain_model import DomainModel
 from ...resources.encoder import Encoder
 from ...resources.synonyms import Synonyms
 from ..corrections import Corrections
+from ..doubt import Doubt
 from ..experts import DenseWeights, Experts, SparseWeights, SupportVectors
 from ..model import Model
 from ..overlap import Overlap
@@ -47,11 +48,12 @@ _KINDS: dict[str, tuple[type, str]] = {
     "language": (Analyser, "rules=language"),
     "inventory": (
         Inventory,
-        """id version lang lemmas word_pos word_starts keys synsets capitalised synset_ids
-        definitions synonyms examples supersenses hypernyms related links ilis""",
+        """id version lang lemmas word_pos word_starts keys synsets capitalised added
+        frequencies synset_ids definitions synonyms examples supersenses hypernyms related
+        links ilis""",
     ),
     "lexicon": (Lexicon, "prefixes words continues word_pos"),
-    "finder": (Finder, "lexicon casing weights"),
+    "finder": (Finder, "lexicon casing kinds templates weights"),
     "domain_model": (DomainModel, "terms idf vectors"),
     "encoder": (Encoder, "graph vocabulary mean spread"),
     "synonyms": (Synonyms, "terms synsets"),
@@ -64,11 +66,12 @@ _KINDS: dict[str, tuple[type, str]] = {
     "experts": (Experts, "bias weights"),
     "corrections": (Corrections, "words experts kernels resources"),
     "overlap": (Overlap, "domain fading signatures strengths"),
+    "doubt": (Doubt, "weights bias crowding rate sharpness scored"),
     "prior": (Prior, "frequency capitals"),
     "shared": (Shared, "inputs bias hidden rows vectors"),
     "model": (
         Model,
-        "language=analyser inventory finder resources kernels components weights base seen",
+        "language=analyser inventory finder resources kernels components weights base seen doubt",
     ),
 }
 _FIELDS = {

@@ -12,16 +12,26 @@ from typing import IO, Any
 import numpy as np
 
 from ...arrays import Strings, require
+from ...contexts.tokens import OPENS
 from ...errors import ModelError
 from ...inventory.keys import key_word, wordnet_ilis
 from ...inventory.known import WORDNET, find_inventory
 from ...inventory.table import OWN
 from ...parts import digest
 from ..catalogue import mismatch, ready_folder
+from ..prior import CAPITALISATIONS
 from . import schema
 from .archive import open_archive, read_array
 
 ARRAYS = "arrays.npz"
+_FINDER_TEMPLATES = """kind, kind routes tag, kind tag last_tag, kind routes fits classes,
+kind tag before_tag, kind last_tag after_tag, kind tag casing shape opens,
+kind casing shape before_shape after_shape, kind tag before, kind last_tag after,
+kind fits ending, kind end after_tag, kind end last_tag, kind gap_tag last_tag,
+kind gap_tag gap_end_tag after_tag, kind tag verb_tag verb_gap,
+word split, word split tag, word form, word split last_tag, word split after_tag,
+word split after, word before_tag, word before, word shape opens, word verb_tag verb_gap,
+word verb_tag after_tag"""
 
 
 def read(text: bytes, arrays: Path | IO[bytes], notice_file: Path) -> Any:
@@ -68,6 +78,17 @@ def _upgraded(kind: str, fields: dict[str, Any], lang: str, notice: str) -> Any:
         return schema.build("language", {"rules": schema.build(*rules)}, notice)
     if kind == "Inventory":
         fields |= _identity(fields.pop("name"), fields) | {"lang": lang}
+        fields["added"] = np.zeros(len(fields["synsets"]), bool)
+        fields["frequencies"] = np.zeros(len(fields["synsets"]), np.float32)
+    if kind == "Finder":
+        fields |= {
+            "kinds": np.zeros_like(fields["casing"]),
+            "templates": _FINDER_TEMPLATES.split(","),
+        }
+    if kind == "Prior":
+        # It knew three cases: no capital, a capital, and a capital that opens a sentence.
+        cases, capital, _ = np.indices(CAPITALISATIONS)
+        fields["capitals"] = fields["capitals"][capital * (1 + (cases & OPENS > 0))]
     if kind == "Model":
         fields["language"] = fields.pop("analyser")
     if "resources" in fields:

@@ -55,9 +55,11 @@ class SharedLearner(Settings):
             pace = min(1, (step + 1) / _WARM_UP) * (1 - step / len(batches))
             network.learn(batch, targets, sense_rows[senses], chosen.truth, prior, pace)
 
-        needed, positions = np.unique(sense_rows[inventory.ambiguous], return_inverse=True)
+        # An only sense needs a vector too, if it is common, so that a misfit can be noticed.
+        kept = inventory.ambiguous | (sense_rows >= 0) & (counts > 1)
+        needed, positions = np.unique(sense_rows[kept], return_inverse=True)
         stored = np.full(len(inventory), -1, np.int32)
-        stored[inventory.ambiguous] = positions
+        stored[kept] = positions
         return network.finish(stored, needed)
 
     def _describe_synsets(self, examples: Examples) -> tuple[np.ndarray, np.ndarray, csr_array]:

@@ -176,4 +176,4 @@ def _finder(inventory: Inventory, spellings: dict[Word, set[str]], analyser: Ana
                 continue
         if not is_common:
             forms.append((language.plural(lemma), row))
-    return Finder(Lexicon.build(inventory, analyser, forms), casing)
+    return Finder(Lexicon.build(inventory, analyser, forms), casing, np.zeros_like(casing))
