@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
+from .compiled import compiled
 from .errors import ModelError
 
 
@@ -19,9 +21,19 @@ def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
 
 def expand(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For all the numbers in some ranges: the index of the range, and the number."""
-    lengths = ends - starts
-    owners = np.arange(len(starts)).repeat(lengths)
-    return owners, np.arange(len(owners)) + (ends - lengths.cumsum())[owners]
+    return _expand(np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(ends, np.int64))
+
+
+@compiled
+def _expand(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    size = 0
+    for owner in range(len(starts)):
+        size += max(ends[owner] - starts[owner], 0)
+    owners, numbers, at = np.empty(size, np.int64), np.empty(size, np.int64), 0
+    for owner in range(len(starts)):
+        for number in range(starts[owner], ends[owner]):
+            owners[at], numbers[at], at = owner, number, at + 1
+    return owners, numbers
 
 
 def find(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -108,7 +120,7 @@ class Strings:
 
     @cached_property
     def items(self) -> list[str]:
-        return str(self.data.data, errors="replace").split("\0")[: len(self._starts) - 1]
+        return self._counted(str(self.data.data, errors="replace").split("\0"))[:-1]
 
     def __len__(self) -> int:
         return self.count
@@ -121,7 +133,9 @@ class Strings:
 
     @cached_property
     def _starts(self) -> memoryview:
-        starts = np.append(0, (self.data == 0).nonzero()[0] + 1)
-        if len(starts) != self.count + 1:
+        return self._counted(np.append(0, (self.data == 0).nonzero()[0] + 1).data)
+
+    def _counted(self, pieces: Any) -> Any:
+        if len(pieces) != self.count + 1:
             raise ModelError("The model's strings are damaged. Copy or install it again.")
-        return starts.data
+        return pieces

@@ -56,7 +56,12 @@ class Analyser(Part):
         new_positions = is_kept.cumsum() - 1
         opens = _sentence_openers(records["shape"], owners, table[:, _OPENS] == 1)
         sentences = _renumber(opens.cumsum()[kept])
-        lines = _renumber((opens | (records["shape"] == NEW_LINE)).cumsum()[kept])
+        breaks, starts = records["shape"] == NEW_LINE, starts_of(np.bincount(sentences))
+        lines = (
+            changes((opens | breaks).cumsum()[kept]).nonzero()[0] if breaks.any() else starts[:-1]
+        )
+        cases = np.minimum(records["shape"][kept], NUMBER).astype(np.uint8)
+        cases[starts[:-1]] += OPENS
 
         columns: list[np.ndarray] = list(table[kept].T.copy())
         orths, lemma_ids, tags, pos, deps, heads, _, offsets, entities, searched = columns
@@ -69,9 +74,7 @@ class Analyser(Part):
             forms=forms,
             lemmas=np.where(lemma_ids > 0, lemmas[kept], forms),
             shapes=records["shape"].astype(np.uint8),
-            cases=(np.minimum(records["shape"], NUMBER) + OPENS * changes(sentences)).astype(
-                np.uint8
-            ),
+            cases=cases,
             entities=np.maximum(entities, searched > 0),
             tags=np.where(tags > 0, tags, pos),
             codes=codes,
@@ -80,8 +83,8 @@ class Analyser(Part):
             heads=new_positions[np.where(is_kept[heads], heads, kept)],
             offsets=offsets.view(np.int64),
             sentences=sentences,
-            sentence_starts=starts_of(np.bincount(sentences)),
-            line_starts=starts_of(np.bincount(lines)),
+            sentence_starts=starts,
+            line_starts=np.concatenate([lines, starts[-1:]]),
             docs=owners,
             doc_starts=starts_of(np.bincount(owners, minlength=len(docs))),
             orths=orths,
@@ -126,8 +129,10 @@ class Analyser(Part):
     ) -> np.ndarray:
         """Both halves of a word that is hyphenated at a line's end stand for the whole."""
         breaks = (records["shape"] == NEW_LINE).nonzero()[0]
+        if not len(breaks):
+            return records
         breaks = breaks[records["ends_in_hyphen"][breaks - 1] > 0]
-        records, starts = records.copy() if len(breaks) else records, starts_of([*map(len, tables)])
+        records, starts = records.copy(), starts_of([*map(len, tables)])
         for at, doc in zip(breaks, starts.searchsorted(breaks, "right") - 1, strict=True):
             strings, rows = docs[doc].vocab.strings, tables[doc][max(at - starts[doc] - 1, 0) :][:3]
             halves = [strings[int(orth)] for orth in rows[::2, _ORTH]] if at > starts[doc] else []

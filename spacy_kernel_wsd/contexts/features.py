@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import require
+from ..arrays import require, starts_of
 from ..compiled import compiled, inner
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -158,24 +158,35 @@ class FeatureTable:
         require((self.keys[1:] > self.keys[:-1]).all(), "sorted keys")
 
     def sum(self, features: Sparse) -> np.ndarray:
+        if not len(self.keys):
+            return np.zeros((len(features.keys), self.vectors.width), np.float32)
         return self.vectors.sum(
-            _find_keys(self.keys, self._buckets, features.keys), features.values
+            _find_keys(self.keys, *self._buckets, features.keys), features.values
         )
 
     @cached_property
-    def _buckets(self) -> np.ndarray:
-        """Where each value of the top 16 bits begins: hashes are even, so buckets are short."""
-        return self.keys.searchsorted(np.arange(1 << 16, dtype=np.uint32) << 16).astype(np.int32)
+    def _buckets(self) -> tuple[np.ndarray, int]:
+        """Where each value of the top bits begins, and how many bits lie below those. Hashes are
+        even, so with a bucket a key, few keys share one."""
+        shift = 32 - max(len(self.keys).bit_length(), 1)
+        sizes = np.bincount(self.keys >> shift, minlength=1 << 32 - shift)
+        return starts_of(sizes).astype(np.int32), shift
 
 
 @compiled
-def _find_keys(table: np.ndarray, buckets: np.ndarray, keys: np.ndarray) -> np.ndarray:
+def _find_keys(table: np.ndarray, buckets: np.ndarray, shift: int, keys: np.ndarray) -> np.ndarray:
+    # In two passes, so that the processor can wait for many places in memory at once.
     rows = np.empty(keys.shape, np.int32)
     for line in range(len(keys)):
         for slot in range(keys.shape[1]):
-            key = keys[line, slot]
-            row = buckets[key >> 16]
-            while row < len(table) and table[row] < key:
+            rows[line, slot] = buckets[keys[line, slot] >> shift]
+    last = len(table) - 1
+    for line in range(len(keys)):
+        for slot in range(keys.shape[1]):
+            key, row = keys[line, slot], min(rows[line, slot], last)
+            for _ in range(2):
+                row += (table[row] < key) & (row < last)
+            while table[row] < key and row < last:
                 row += 1
-            rows[line, slot] = row if row < len(table) and table[row] == key else -1
+            rows[line, slot] = row if table[row] == key else -1
     return rows

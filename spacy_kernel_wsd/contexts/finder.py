@@ -90,7 +90,7 @@ class Finder(Part):
         verb = around[:, 2]
         _, lemmas, tags, shapes, cases, _ = tokens.symbols.take(around, axis=0).T
         pos, size = self.lexicon.word_pos[words], np.minimum(end - first, 4)
-        gapped = size > 1
+        gapped, kinds = size > 1, self.kinds[words]
         atoms = {
             "kind": (size * 2 + split) * 8 + pos,
             "pos": pos,
@@ -117,8 +117,8 @@ class Finder(Part):
             "after": lemmas[1],
             "after_tag": tags[1],
             "after_shape": shapes[1],
-            "sort": self.kinds[words] & 15,
-            "share": self.kinds[words] >> 4,
+            "sort": kinds & 15,
+            "share": kinds >> 4,
             "case": tokens.cases[first],
             "last_case": tokens.cases[end] & NUMBER,
             "before_case": cases[0] & NUMBER,
@@ -175,10 +175,10 @@ class Finder(Part):
 
 def _is_false_plural(tokens: Tokens, readings: Readings) -> np.ndarray:
     """The last letter of a short abbreviation is no ending, as it is in "CDs"."""
-    records = tokens.records[readings.first]
-    return (
-        (records["ends_in_capital"] > 0)
-        & (records["length"] <= 3)
-        & (readings.routes & 1 == 0)
-        & (tokens.cases[readings.first] & LOWERED != SHOUTED)
+    records = tokens.records
+    short = (records["ends_in_capital"] > 0) & (records["length"] <= 3)
+    if not short.any():
+        return np.zeros(len(readings.first), bool)
+    return (short & (tokens.cases & LOWERED != SHOUTED))[readings.first] & (
+        readings.routes & 1 == 0
     )

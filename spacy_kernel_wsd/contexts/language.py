@@ -30,8 +30,8 @@ class Language(Protocol):
     def term(self, text: str) -> int:
         """The number that stands for a word in arrays and in models."""
 
-    def describe(self, form: str) -> tuple[int, int, int, int]:
-        """The fields `bases` and `classes` of a form's record: see `spellings.RECORD`."""
+    def describe(self, form: str) -> tuple[int, int, int, int, int]:
+        """The fields `bases`, `classes` and `marks` of a form's record: see `spellings.RECORD`."""
 
     def bases(self, form: str) -> list[str]:
         """The words of the language's own word list that a form may inflect."""

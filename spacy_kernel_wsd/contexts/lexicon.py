@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ragged, are_below, changes, require
+from ..arrays import Ragged, are_below, require
 from ..compiled import compiled, inner
 from ..inventory.pos import ANY, VERB
 from ..inventory.table import Inventory
@@ -66,17 +66,11 @@ class Lexicon:
         """The readings that begin between two positions, grouped by the tokens that they cover."""
         text = tokens.alternatives, tokens.sentences, tokens.shapes, tokens.classes, tokens.roles
         trie = self.prefixes, self.continues, self.words.starts, self.words.values, self.word_pos
-        room = 4 * (end - start)
-        while True:
-            found = np.empty((room, len(Readings._fields)), np.int64)
+        room, count = 2 * (end - start) + 8, -1
+        while count < 0:
+            found = np.empty((len(Readings._fields), room := 2 * room), np.int64)
             count = _match(found, start, end, *text, *trie)
-            if count <= room:
-                break
-            room = count
-        table = found[:count].T
-        table = table.take(np.lexsort((table[0], table[3], table[2], table[1])), axis=1)
-        # Two alternatives may lead to one word.
-        return Readings(*table.compress(changes(*table[:4]), axis=1))
+        return Readings(*found[:, :count])
 
 
 @compiled
@@ -95,7 +89,7 @@ def _match(
     words: np.ndarray,
     word_pos: np.ndarray,
 ) -> int:
-    """Walk the trie from each token. Write readings while there is room, and count them all."""
+    """Walk the trie from each token. Gives the number of readings, or -1 for lack of room."""
     count = 0
     # Steps to try: from a node (-1 is the root) to a token, whether across a gap, and the routes.
     pending = [(-1, start, False, 0)]
@@ -120,11 +114,13 @@ def _match(
                     fitting = pos == ANY or how & (_FORM | _LEMMA | 1 << (_BASES + pos)) > 0
                     if (parent < 0 and not fitting) or (split and pos != VERB and pos != ANY):
                         continue
-                    if count < len(found):
-                        found[count, 0], found[count, 1] = words[entry], first
-                        found[count, 2], found[count, 3] = (first, at) if split else (at, -1)
-                        found[count, 4] = how if parent < 0 else routes | inflected << 2
-                    count += 1
+                    if count == found.shape[1]:
+                        return -1
+                    last, particle = (first, at) if split else (at, -1)
+                    route = how if parent < 0 else routes | inflected << 2
+                    count += _insert(
+                        found, count, (np.int64(words[entry]), first, last, particle, route)
+                    )
                 if split or not continues[node]:
                     continue
                 onward = inflected if parent < 0 else routes | inflected << 1
@@ -142,12 +138,36 @@ def _match(
 
 
 @inner
+def _insert(found: np.ndarray, count: int, reading: tuple) -> bool:
+    """Add a reading in order of its tokens, unless another spelling has led to the same word."""
+    word, first, last, particle, _ = reading
+    at = count
+    while at and found[1, at - 1] == first:
+        other = found[2, at - 1], found[3, at - 1], found[0, at - 1]
+        if other == (last, particle, word):
+            return False
+        if other < (last, particle, word):
+            break
+        at -= 1
+    for field in range(len(found)):
+        for row in range(count, at, -1):
+            found[field, row] = found[field, row - 1]
+        found[field, at] = reading[field]
+    return True
+
+
+@inner
 def _node(prefixes: np.ndarray, key: np.uint64) -> int:
-    low, high = 0, len(prefixes)
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if prefixes[middle] < key else (low, middle)
-    return low if low < len(prefixes) and prefixes[low] == key else -1
+    """Hashes are spread evenly, so a key's size says about where it lies, and how far off."""
+    size, at = len(prefixes), 0
+    for _ in range(3 if size else 0):
+        gap = np.int64(key >> np.uint64(32)) - np.int64(prefixes[at] >> np.uint64(32))
+        at = min(max(at + int(size * gap >> 32), 0), size - 1)
+    while at > 0 and prefixes[at] > key:
+        at -= 1
+    while at < size and prefixes[at] < key:
+        at += 1
+    return at if at < size and prefixes[at] == key else -1
 
 
 def _tokenisations(spelling: str, analyser: Analyser) -> set[tuple[str, ...]]:

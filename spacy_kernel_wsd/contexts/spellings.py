@@ -22,12 +22,13 @@ RECORD = np.dtype(
         ("classes", "u2"),  # the parts of speech that WordNet allows it
         ("shape", "u2"),
         ("length", "u4"),
-        ("is_phrase", "u4"),  # see `phrase_words`
+        ("marks", "u2"),  # the language's own bits
+        ("is_phrase", "u2"),  # see `phrase_words`
         ("ends_in_capital", "u2"),
         ("ends_in_hyphen", "u2"),
     ]
 )
-_pack = struct.Struct("=4Q2I2H2I2H").pack
+_pack = struct.Struct("=4Q2I2HI4H").pack
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’ʼ´`", "'")
     | dict.fromkeys("“”„", '"')
@@ -85,17 +86,10 @@ class Spellings:
         # spaCy's tokenizer leaves a full stop on a word that ends in a decomposed accent.
         stuck = len(text) > 2 and text[-1] == "." and unicodedata.combining(text[-2])
         form = self._language.normalise(text[:-1] if stuck else text)
-        *bases, classes = self._language.describe(form)
-        looks = (
-            classes,
-            _shape(text, form),
-            len(text),
-            bool(phrase_words(text)),
-            text[-1:].isupper(),
-        )
-        return _pack(
-            hash_string(form), *bases, *_suffix_hashes(form[-3:]), *looks, text[1:].endswith("-")
-        )
+        *bases, classes, marks = self._language.describe(form)
+        looks = classes, _shape(text, form), len(text), marks, bool(phrase_words(text))
+        ends = text[-1:].isupper(), text[1:].endswith("-")
+        return _pack(hash_string(form), *bases, *_suffix_hashes(form[-3:]), *looks, *ends)
 
 
 @lru_cache(maxsize=8192)

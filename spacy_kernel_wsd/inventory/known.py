@@ -10,6 +10,7 @@ WORDNET = "wordnet:3.0"
 """The inventory that others link to."""
 
 _open: WeakValueDictionary[int, Any] = WeakValueDictionary()
+_found: WeakValueDictionary[str, Any] = WeakValueDictionary()
 _LOCK = threading.Lock()
 
 
@@ -23,11 +24,12 @@ def find_inventory(name: str) -> Any:
 
     An inventory with additions, such as "wordnet:3.0+more", stands in for the one that it extends.
     """
+    if (found := _found.get(name)) is not None:
+        return found
     with _LOCK:
-        inventories = list(_open.values())
-    for inventory in inventories:
-        if name in (inventory.name, inventory.name.partition("+")[0]):
-            return inventory
+        for inventory in _open.values():
+            if name in (inventory.name, inventory.name.partition("+")[0]):
+                return _found.setdefault(name, inventory)
     ready = registry.inventories.get_entry_point(name.partition(":")[0])
     inventory = ready() if ready else None
     return inventory if inventory and inventory.name.startswith(name.partition("+")[0]) else None

@@ -16,6 +16,7 @@ from .known import WORDNET, find_inventory, remember
 from .pos import PARTS_OF_SPEECH, open_class, parse_pos
 from .sense import Sense
 
+_SENSES_REMEMBERED = 20_000
 OWN = "own"
 """The id of an inventory of a user's own labels."""
 
@@ -154,7 +155,7 @@ class Inventory(Part):
 
     def __getitem__(self, key: str) -> Sense:
         """The sense with this key; where several words share a label, the first word's."""
-        return self.sense(self.rows_by_key[canonical_key(key)])
+        return self.sense(self.rows_by_key[key if key in self.rows_by_key else canonical_key(key)])
 
     def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
         """A word's senses in one part of speech or in all, commonest first."""
@@ -170,9 +171,17 @@ class Inventory(Part):
         return sorted(senses, key=lambda sense: [*order, sense.lemma].index(sense.lemma))
 
     def sense(self, row: int) -> Sense:
-        word, synset = self.sense_words[row], self.synsets[row]
-        pos = PARTS_OF_SPEECH[self.word_pos[word]]
-        return self.describe(self.keys[row], self.lemmas[word], pos, synset)
+        if (fields := self._described.get(row)) is None:
+            if len(self._described) > _SENSES_REMEMBERED:
+                self._described.clear()
+            word, synset = self.sense_words[row], self.synsets[row]
+            pos = PARTS_OF_SPEECH[self.word_pos[word]]
+            fields = vars(self.describe(self.keys[row], self.lemmas[word], pos, synset))
+            self._described[row] = fields
+        # A copy, since a caller may change its lists; and quicker than a frozen class's __init__.
+        sense = object.__new__(Sense)
+        vars(sense).update(fields, examples=fields["examples"][:], synonyms=fields["synonyms"][:])
+        return sense
 
     def describe(self, key: str, lemma: str, pos: str, synset: int) -> Sense:
         """A word's sense in a synset. WordNet fills in what a linked dictionary does not say."""
@@ -181,7 +190,8 @@ class Inventory(Part):
             sources.append((wordnet, row))
 
         def first(column: str) -> Any:
-            return next(filter(None, (getattr(table, column)[at] for table, at in sources)), None)
+            other, at = sources[-1]
+            return getattr(self, column)[synset] or getattr(other, column)[at] or None
 
         spellings, ili = (first("synonyms") or "").splitlines(), first("ilis")
         synset_id = sources[-1][0].synset_ids[sources[-1][1]] or None
@@ -273,6 +283,10 @@ class Inventory(Part):
         """The senses of each synset."""
         sizes = np.bincount(self.synsets, minlength=len(self.hypernyms))
         return Ragged(starts_of(sizes), np.argsort(self.synsets, kind="stable"))
+
+    @cached_property
+    def _described(self) -> dict[int, dict[str, Any]]:
+        return {}
 
     @cached_property
     def _synsets_by_id(self) -> dict[str | None, int]:

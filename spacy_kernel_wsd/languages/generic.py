@@ -43,12 +43,12 @@ class Generic:
     def term(self, text: str) -> int:
         return hash_string(self.normalise(text))
 
-    def describe(self, form: str) -> tuple[int, int, int, int]:
+    def describe(self, form: str) -> tuple[int, int, int, int, int]:
         if not self.stem:
-            return 0, 0, 0, 0
+            return 0, 0, 0, 0, 0
         # The hyphen keeps a stem from being found as a word: "cartagena" is no "carta".
         is_long = len(form) >= self.stem and form.isalpha()
-        return hash_string(f"{unaccented(form)[: self.stem]}-" if is_long else form), 0, 0, 0
+        return hash_string(f"{unaccented(form)[: self.stem]}-" if is_long else form), 0, 0, 0, 0
 
     def bases(self, form: str) -> list[str]:
         return []

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..arrays import expand
+from ..compiled import compiled
 from ..contexts.targets import Contexts
 from ..inventory.table import Inventory
 from ..kernels.base import FeatureKernel, Features, Kernel, Resources
@@ -71,10 +72,17 @@ def candidates(inventory: Inventory, words: np.ndarray) -> tuple[np.ndarray, np.
     return expand(inventory.word_starts[words], inventory.word_starts[words + 1])
 
 
+@compiled
 def softmax(scores: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """Probabilities within each run of equal owners, which count up from 0."""
-    if not len(scores):
-        return scores
-    starts = owners.searchsorted(np.arange(owners[-1] + 1))
-    powers = np.exp(scores - np.maximum.reduceat(scores, starts)[owners])
-    return powers / np.add.reduceat(powers, starts)[owners]
+    """Probabilities within each run of equal owners."""
+    powers, end = np.empty(len(scores)), 0
+    while end < len(scores):
+        start, top, total = end, scores[end], 0.0
+        while end < len(scores) and owners[end] == owners[start]:
+            top, end = max(top, scores[end]), end + 1
+        for at in range(start, end):
+            powers[at] = np.exp(scores[at] - top)
+            total += powers[at]
+        for at in range(start, end):
+            powers[at] /= total
+    return powers

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import changes, require
+from ..arrays import require
 from ..contexts.analyser import Analyser
 from ..contexts.finder import Finder, Targets
 from ..contexts.targets import Contexts
@@ -15,7 +15,7 @@ from ..kernels.base import Kernel
 from ..parts import Part
 from .batch import Batch, Component, candidates, softmax
 from .doubt import Doubt
-from .view import Predictions, View
+from .view import EVERYTHING, Predictions, View, decide
 
 # Small enough for a batch's features to stay in the processor's cache.
 _BATCH_SIZE = 1024
@@ -66,11 +66,10 @@ class Model(Part):
         found = readings.words[readings.last == len(tokens) - 1].tolist()
         return list(dict.fromkeys([*found, *exact] if names else [*exact, *found]))
 
-    def predict(self, targets: Targets, view: View | None = None) -> Predictions:
-        """Without a view, the probabilities of all the senses."""
+    def predict(self, targets: Targets, view: View = EVERYTHING) -> Predictions:
         words, expressions, weights = targets.contexts.words, targets.expressions, targets.weights
         readings, senses = candidates(self.inventory, words)
-        scores, evidence = self.scores(targets.contexts, with_evidence=True)
+        scores, evidence = self._scores(targets.contexts)
         probabilities, unlisted = softmax(scores, readings), np.zeros(len(words))
         if self.doubt and len(words):
             expected = np.bincount(readings, probabilities * evidence)
@@ -83,27 +82,27 @@ class Model(Part):
             )
             unlisted = weights * self.doubt.chances(fits)
         probabilities = probabilities * (weights - unlisted)[readings]
-        starts = changes(expressions[readings]).nonzero()[0]
-        unlisted = np.bincount(expressions, unlisted)[expressions[readings[starts]]]
-        found = Predictions(targets, readings, senses, probabilities, starts, unlisted, starts < 0)
-        return found.seen_in(view, self.inventory.added) if view else found
+        hidden = self.inventory.added[senses] & (not view.modern)
+        unlisted = np.bincount(expressions, unlisted).astype(float)
+        verdicts = decide(expressions[readings], probabilities, unlisted, hidden, view.abstain)
+        return Predictions(targets, readings, senses, probabilities, *verdicts)
 
-    def scores(self, contexts: Contexts, with_evidence: bool = False) -> np.ndarray:
-        """A score for each pair of a target and a sense of its word, and in a second row, if
-        asked for, what the pair adds to the word's fit."""
+    def scores(self, contexts: Contexts) -> np.ndarray:
+        """A score for each pair of a target and a sense of its word."""
+        return self._scores(contexts)[0]
+
+    def _scores(self, contexts: Contexts) -> np.ndarray:
+        """In a second row, what each pair adds to its word's fit."""
         sizes, doubt = self.inventory.polysemy[contexts.words], self.doubt
         scored = doubt.scored[contexts.words] if doubt else sizes > 1
-        scores, blocks = np.zeros((2, sizes.sum())), []
+        scores, pairs = np.zeros((2, sizes.sum())), scored.repeat(sizes).nonzero()[0]
         for batch in self.batches(contexts.take(scored)) if self.components else ():
-            terms = self.terms(batch)
-            factors = doubt.weights if doubt else {}
-            evidence = sum(
-                (factors[name] * terms[name, ""] for name in factors), np.zeros(len(batch.pairs[0]))
-            )
-            blocks.append(np.array([sum(terms.values()), evidence]))
-        if blocks:
-            scores[:, scored.repeat(sizes)] = np.hstack(blocks)
-        return scores if with_evidence else scores[0]
+            terms, size = self.terms(batch), len(batch.pairs[0])
+            mine, pairs = pairs[:size], pairs[size:]
+            scores[0, mine] = sum(terms.values())
+            for name, factor in doubt.weights.items() if doubt else ():
+                scores[1, mine] += factor * terms[name, ""]
+        return scores
 
     def terms(self, batch: Batch) -> dict[tuple[str, str], np.ndarray]:
         """The weighted terms of the pairs' scores, by component and name."""

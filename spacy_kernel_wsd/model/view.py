@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..compiled import compiled
 from ..contexts.finder import Targets
 
 
@@ -14,6 +15,9 @@ class View:
     modern: bool = False
     """Whether the senses that were added to the dictionary may be given."""
     abstain: bool = True
+
+
+EVERYTHING = View(modern=True, abstain=False)
 
 
 class Predictions(NamedTuple):
@@ -26,20 +30,12 @@ class Predictions(NamedTuple):
     """0 for a sense that the view hides."""
     starts: np.ndarray
     """Where each expression's pairs begin."""
+    best: np.ndarray
+    """Each expression's most probable pair. A tie goes to the inventory's earlier sense."""
     unlisted: np.ndarray
     """For each expression, the probability that it has none of the senses that are shown."""
     declined: np.ndarray
     """Whether each expression gets no sense for that reason."""
-
-    @property
-    def best(self) -> np.ndarray:
-        """Each expression's most probable pair. A tie goes to the inventory's earlier sense."""
-        if not len(self.starts):
-            return self.starts
-        owners = self.starts.searchsorted(np.arange(len(self.senses)), "right") - 1
-        highest = np.maximum.reduceat(self.probabilities, self.starts)[owners]
-        winners = (self.probabilities == highest).nonzero()[0]
-        return winners[winners.searchsorted(self.starts)]
 
     def ranked(self, count: int) -> list[list[tuple[int, float]]]:
         """Each expression's `count` most probable senses, with their probabilities."""
@@ -49,12 +45,26 @@ class Predictions(NamedTuple):
         bounds = pairwise([*self.starts.tolist(), len(pairs)])
         return [[each for each in pairs[a : min(b, a + count)] if each[1]] for a, b in bounds]
 
-    def seen_in(self, view: View, added: np.ndarray) -> "Predictions":
-        if not len(self.starts):
-            return self
-        hidden = added[self.senses] & (not view.modern)
-        shown = np.where(hidden, 0, np.maximum(self.probabilities, 1e-300))
-        listed = np.add.reduceat(shown, self.starts)
-        unlisted = self.unlisted + np.add.reduceat(self.probabilities * hidden, self.starts)
-        declined = (unlisted > listed) | hidden[self.best] if view.abstain else listed == 0
-        return self._replace(probabilities=shown, unlisted=unlisted, declined=declined)
+
+@compiled
+def decide(
+    owners: np.ndarray, chances: np.ndarray, unlisted: np.ndarray, hidden: np.ndarray, abstain: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The last four fields of `Predictions`, from each pair's expression and probability, which is
+    set to 0 if it is hidden. `unlisted` is by the expressions' numbers."""
+    size = len(unlisted)
+    starts, best = np.empty(size, np.int64), np.empty(size, np.int64)
+    rest, declined, count, end = np.empty(size), np.empty(size, np.bool_), 0, 0
+    while end < len(owners):
+        start = top = end
+        listed, other, strongest_other = 0.0, unlisted[owners[start]], -1.0
+        while end < len(owners) and owners[end] == owners[start]:
+            if hidden[end]:
+                other, strongest_other = other + chances[end], max(strongest_other, chances[end])
+            chances[end] = 0 if hidden[end] else max(chances[end], 1e-300)
+            top = end if chances[end] > chances[top] else top
+            listed, end = listed + chances[end], end + 1
+        outweighed = other > listed or strongest_other > chances[top]
+        starts[count], best[count], rest[count] = start, top, other
+        declined[count], count = listed == 0 or abstain and outweighed, count + 1
+    return starts[:count], best[:count], rest[:count], declined[:count]

@@ -62,8 +62,10 @@ def sense_inventory(token: Token) -> str | None:
 
 def sense_info(token: Token) -> Sense | None:
     stored, start = user_data(token.doc), word_start(token)
-    key, name, word = (stored.get(("._.", each, start, None)) for each in (SENSE, INVENTORY, WORD))
-    return None if key is None else describe(key, name, word)
+    if (key := stored.get(("._.", SENSE, start, None))) is None:
+        return None
+    word = stored.get(("._.", WORD, start, None))
+    return describe(key, word and stored.get(("._.", INVENTORY, start, None)), word)
 
 
 def sense_tokens(token: Token) -> list[Token]:
@@ -106,19 +108,22 @@ def expressions(doc: Doc) -> list[Expression]:
 
 def describe(key: str, name: str | None, word: Sequence | None) -> Sense | None:
     """A stored sense, from its own inventory where that is at hand, or else from what is stored."""
-    lemma: Any
-    lemma, pos, definition, link = (*(word or ("", None, None)), None)[:4]
-    inventory = find_inventory(name) if word and name else None
+    if not word:
+        wordnet: Any = find_inventory(WORDNET) if "%" in key else None
+        row = None if wordnet is None else wordnet.rows_by_key.get(key)
+        return None if row is None else wordnet.sense(row)
+    (lemma, pos, definition), link = word[:3], word[3] if len(word) > 3 else None
+    inventory = find_inventory(name) if name else None
     if inventory and (row := inventory.sense_row(key, lemma, pos or "")) >= 0:
         return inventory.sense(row)
     if link and (synset := (wordnet := find_inventory(WORDNET)).synset_row(link)) >= 0:
         linked = wordnet.describe(key, lemma, pos, synset)
         return Sense(**vars(linked) | {"definition": definition, "inventory": name or ""})
     # Docs of format version 1 name no inventory, and have no links.
-    if not (word and name) and key_word(key)[1] and key in (wordnet := find_inventory(WORDNET)):
-        if not word or definition in (None, wordnet[key].definition):
+    if not name and key_word(key)[1] and key in (wordnet := find_inventory(WORDNET)):
+        if definition in (None, wordnet[key].definition):
             return wordnet[key]
-    return Sense(key, lemma, pos, definition, inventory=name or "") if word else None
+    return Sense(key, lemma, pos, definition, inventory=name or "")
 
 
 def rival(sense: Sense, key: str) -> Sense:

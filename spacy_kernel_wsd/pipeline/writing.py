@@ -58,7 +58,8 @@ def write(
     owners, positions = owners[order], positions[order]
     expressions = sure[owners]
 
-    keys, senses = inventory.keys.items, predictions.senses[best[expressions]].tolist()
+    rows = predictions.senses[best[expressions]]
+    keys, senses = inventory.keys.items, rows.tolist()
     columns: dict[str, list] = {
         SENSE: [keys[sense] for sense in senses],
         SCORE: scores[expressions].tolist(),
@@ -71,7 +72,7 @@ def write(
         ]
     _store(docs, tokens, positions, columns)
 
-    foreign = np.flatnonzero(inventory.added[senses] | (not inventory.is_wordnet))
+    foreign = (inventory.added[rows] | (not inventory.is_wordnet)).nonzero()[0].tolist()
     if len(foreign):
         words = {row: _word(inventory, row) for row in {senses[at] for at in foreign}}
         columns = {
@@ -80,26 +81,15 @@ def write(
         }
         _store(docs, tokens, positions[foreign], columns)
 
-    joined = ((contexts.last > contexts.first) | (contexts.particle >= 0))[owners]
-    if joined.any():
-        owners, positions = owners[joined], positions[joined]
-        first, last, particle = (
-            contexts.first[owners],
-            contexts.last[owners],
-            contexts.particle[owners],
+    split = contexts.particle >= 0
+    if len(joined := ((contexts.last > contexts.first) | split)[owners].nonzero()[0]):
+        run, positions = contexts.take(owners[joined]), positions[joined]
+        starts, ends = tokens.offsets, tokens.ends
+        edges = np.array(
+            [starts[run.first], ends[run.last], starts[run.particle], ends[run.particle]]
         )
-        edges = [
-            tokens.offsets[first],
-            tokens.ends[last],
-            tokens.offsets[particle],
-            tokens.ends[particle],
-        ]
-        rows = zip(
-            *(np.array(edges) - tokens.offsets[positions]).tolist(),
-            (particle >= 0).tolist(),
-            strict=True,
-        )
-        parts = [((a, b), (c, d)) if split else ((a, b),) for a, b, c, d, split in rows]
+        spans = zip(*(edges - starts[positions]).tolist(), split[owners[joined]], strict=True)
+        parts = [((a, b), (c, d)) if is_split else ((a, b),) for a, b, c, d, is_split in spans]
         _store(docs, tokens, positions, {PARTS: parts})
 
 

@@ -1,21 +1,18 @@
 """What capitals mean in each line: headlines and queries do not use them as sentences do."""
 
 import numpy as np
-from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-from ...arrays import find
 from ...compiled import compiled
 from ...contexts.spellings import LOWER, STOP, TITLE, UPPER
 from ...contexts.tokens import LOWERED, SHOUTED, TITLED, UNSTOPPED, Tokens
+from .marks import SMALL
 
-_SMALL_WORDS = "a an and as at but by for from in into of on or over the to v vs with 's n't"
-_SMALL = np.sort(np.array([*map(hash_string, _SMALL_WORDS.split())], np.uint64))
 _HEADLINE_CAPITALS = 3
 
 
 def mark_styles(tokens: Tokens) -> None:
     """Add to `tokens.cases` the style of each sentence, or of each line of one."""
-    _mark(tokens.cases, tokens.shapes, tokens.line_starts, find(_SMALL, tokens.forms) >= 0)
+    _mark(tokens.cases, tokens.shapes, tokens.line_starts, tokens.records["marks"] & SMALL)
 
 
 @compiled

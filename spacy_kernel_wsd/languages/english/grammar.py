@@ -26,7 +26,7 @@ def is_grammatical(tokens: Tokens, positions: np.ndarray) -> np.ndarray:
     deps = tokens.deps[positions]
     found = _FUNCTION_WORDS[tokens.codes[positions]]
     found |= (deps == _AUXILIARY) | (deps == _PASSIVE_AUXILIARY)
-    if SYMBOL in tokens.shapes_present:
+    if SYMBOL in tokens.shapes_present and _AMPERSAND in tokens.forms:
         # The "amp" of "&amp;".
         before, after = (tokens.symbols[positions + step, 0] for step in (-1, 1))
         found |= (before == _AMPERSAND) & (after == _SEMICOLON) & ~tokens.spaces[positions - 1]

@@ -12,6 +12,7 @@ from ...contexts.tokens import Tokens
 from ..generic import UNIVERSAL_CLASSES, Generic
 from . import foreign, grammar
 from .capitals import mark_styles
+from .marks import MARKS
 from .morphology import Morphology
 from .tagger import Tagger
 from .tags import PENN, PENN_CLASSES, PENN_ROLES
@@ -43,15 +44,16 @@ class English(Generic):
     def function_words(self) -> Collection[str]:
         return set(super().function_words).difference(_CONTENT_WORDS)
 
-    def describe(self, form: str) -> tuple[int, int, int, int]:
+    def describe(self, form: str) -> tuple[int, int, int, int, int]:
+        marks = MARKS.get(form, 0)
         if not self.morphology:
-            return 0, 0, 0, 0
+            return 0, 0, 0, 0, marks
         noun, verb, adjective, _ = self.morphology.bases(form)
         classes = self.morphology.classes(form)
         if not (noun or verb or adjective):
-            return 0, 0, 0, classes
+            return 0, 0, 0, classes, marks
         classes |= bool(noun) << 8 | bool(verb) << 9 | bool(adjective) << 10
-        return _hash(noun), _hash(verb), _hash(adjective), classes
+        return _hash(noun), _hash(verb), _hash(adjective), classes, marks
 
     def bases(self, form: str) -> list[str]:
         return list(filter(None, self.morphology.bases(form))) if self.morphology else []

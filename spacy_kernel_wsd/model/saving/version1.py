@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache, cached_property
 from pathlib import Path
@@ -48,14 +49,19 @@ def read(text: bytes, arrays: Path | IO[bytes], notice_file: Path) -> Any:
         archives = [stack.enter_context(open_archive(file)) for file in (*files, arrays)]
         members = {name: archive for archive in archives for name in archive.namelist()}
 
+        needed = {f"{name}.npy" for name in re.findall(r'"array": "(\w+)"', text.decode())}
+        if lender and needed - members.keys():
+            raise mismatch(lender)
+        # Unpacking is most of the wait, and zlib lets other threads run.
+        with ThreadPoolExecutor(4) as pool:
+            reading = {name: pool.submit(read_array, members[name], name) for name in needed}
+
         @cache
         def built(kind: str, key: Any) -> Any:
             if kind == "part":
                 fields = schema.decode({"items": parts[key]["fields"]}, fetch)
                 return _upgraded(parts[key]["type"], fields, lang, notice)
-            if lender and f"{key}.npy" not in members:
-                raise mismatch(lender)
-            return read_array(members[f"{key}.npy"], f"{key}.npy")
+            return reading[f"{key}.npy"].result()
 
         def fetch(node: dict) -> Any:
             return built(*node.copy().popitem())

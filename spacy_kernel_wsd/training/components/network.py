@@ -110,6 +110,7 @@ class Network:
 
         scores = np.einsum("ij,ij->i", contexts[targets], senses[columns]) + prior
         errors = softmax(scores, targets) - softmax(np.where(truth, scores, -1e4), targets)
+        errors = errors.astype(scores.dtype)
         blame = sparse.csr_array((errors, (targets, columns)), shape=(len(batch), len(distinct)))
         context_gradient, sense_gradient = blame @ senses, blame.T @ contexts
         if settings.contrast:
