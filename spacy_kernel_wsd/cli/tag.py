@@ -16,6 +16,8 @@ _SUFFIXES = {
     "spacy": (".spacy",),
     "html": (".html", ".htm"),
 }
+# Under these names, no program could open what we write.
+_ONLY_READ = ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".bz2", ".xz", ".zip"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -87,9 +89,13 @@ def _format(args: argparse.Namespace) -> str:
         return "jsonl"
     if args.format == "spacy" and not args.output and sys.stdout.isatty():
         raise ConfigError("a DocBin is not for a terminal. Add --output FILE.spacy.")
-    if args.format or not args.output:
+    if not args.output:
         return args.format or "table"
     suffix = Path(args.output.name.lower().removesuffix(".gz")).suffix or ".txt"
+    if suffix in _ONLY_READ:
+        raise ConfigError(f"cannot write {suffix}. End --output in .csv or .jsonl, for example.")
+    if args.format:
+        return args.format
     for name, suffixes in _SUFFIXES.items():
         if suffix in suffixes:
             return name

@@ -15,8 +15,11 @@ def span_rows(row: Row) -> list[Row]:
     """A row for each labelled span of an exported task; any other row as it is."""
     task = row.cells
     try:
-        lists = [spans for name in SPAN_FIELDS if (spans := _list(task.get(name))) is not None]
-        if not lists or task.get("sense") not in (None, ""):
+        # In Label Studio's flat exports, the project chooses the name of the spans' field.
+        chosen = [name for name in task if "annotation_id" in task and _is_studio(task[name])]
+        fields = chosen or SPAN_FIELDS
+        lists = [spans for name in fields if (spans := _list(task.get(name))) is not None]
+        if not lists or ("sense" not in chosen and task.get("sense") not in (None, "")):
             is_unmarked = not lists and task.keys() & {"annotation_id", "_input_hash"}
             return [] if is_unmarked and not task.keys() & {"word", "start", "sense"} else [row]
         text = task.get("text", task.get("data"))
@@ -40,6 +43,10 @@ def span_rows(row: Row) -> list[Row]:
         Row(row.place, dict(zip(names, (text, task.get("id"), *each), strict=True)))
         for each in marks
     ]
+
+
+def _is_studio(cell: Any) -> bool:
+    return any(isinstance(span, dict) and "labels" in span for span in _list(cell) or ())
 
 
 def _list(cell: Any) -> list | None:

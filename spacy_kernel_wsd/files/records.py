@@ -143,8 +143,7 @@ def _workbook(table: Table, file: IO[bytes]) -> Iterator[Row]:
         problem = f"is not a whole workbook ({error}). Save it as .xlsx, or unpack it."
         raise DataError.at(table.name, None, problem) from None
     for sheet, grid in grids.items():
-        # A spreadsheet keeps 12 as 12.0.
-        texts = ([f"{c:.15g}" if type(c) is float else str(c) for c in cells] for cells in grid)
+        texts = ([*map(_cell_text, cells)] for cells in grid)
         records = ((number, cells) for number, cells in enumerate(texts, 1) if any(cells))
         named = table._replace(name=f"{table.name}[{sheet}]") if len(grids) > 1 else table
         for number, header in islice(records, _HEADER_WITHIN):
@@ -153,6 +152,13 @@ def _workbook(table: Table, file: IO[bytes]) -> Iterator[Row]:
                 yield from named.under(header, number, records, is_csv=False)
     if not found:
         raise table.no_header(f"its sheets are {list(grids)}")
+
+
+def _cell_text(cell: Any) -> str:
+    """A spreadsheet keeps 12 as 12.0, and shows 15 digits of a fraction."""
+    if type(cell) is not float:
+        return str(cell)
+    return str(int(cell)) if cell.is_integer() and abs(cell) < 2**53 else f"{cell:.15g}"
 
 
 def _grid(book: CalamineWorkbook, name: str, tells_merges: bool) -> list[list[Any]]:

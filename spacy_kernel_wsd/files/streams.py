@@ -68,7 +68,7 @@ def read_documents(
                 position = raw.tell if raw.seekable() else int
                 for where, origin, id, content in _records(file, path, layout, report, vocab):
                     text, doc = (content.text, content) if type(content) is Doc else (content, None)
-                    if type(id) is not int:
+                    if type(id) is not int or id.bit_length() > 63:  # A DocBin holds no more.
                         id = origin if id in (None, "") or id != id else str(id)
                     if problem := _problem(text, str(id), layout.text_field):
                         report(DataError(f"{where}: {problem}"))

@@ -155,3 +155,10 @@ def test_standard_output_is_utf8_whatever_the_code_page(monkeypatch):
 def test_ray_s_guard_is_in_the_home_folder_of_any_system(paths):
     with cluster._private_environment(is_local=True):
         assert Path(paths.expanduser("~/ray_bootstrap_config.yaml")).is_file()
+
+
+@pytest.mark.parametrize("name", ["senses.xlsx", "senses.csv.xz"])
+def test_csv_is_not_written_under_another_formats_name(tmp_path, capsys, name):
+    assert main(["tag", "--text", "A dog.", "--format", "csv", "--output", str(tmp_path / name)])
+    assert "cannot write" in capsys.readouterr().err
+    assert not (tmp_path / name).exists()

@@ -35,6 +35,8 @@ EXPORTS = {
         {"id": 2, "data": {"text": "Nothing."}, "annotations": []},
     ],
     "studio, two annotators": [{"data": {"body": TEXT}, "annotations": [{"result": RESULT}] * 2}],
+    "studio, own field": [{"text": TEXT, "meaning": STUDIO, "annotation_id": 1}],
+    "studio, field named sense": [{"text": TEXT, "sense": STUDIO, "annotation_id": 1}],
     "studio, minimal": [{"text": TEXT, "label": STUDIO, "annotation_id": 1}],
 }
 

@@ -112,12 +112,38 @@ def test_keys_maps_and_dictionaries(save, data):
         ("Кран поднял тяжёлую балку.\nБанк закрыт в среду.\nДети играли у реки.", "cp1251"),
         ("クレーンが梁を持ち上げた。\n銀行は水曜日に閉まっていた。", "cp932"),
         ("Żuraw podniósł ciężką belkę.\nŁódź płynie wzdłuż brzegu.", "cp1250"),
+        ("Jeřáb zvedl těžký nosník.\nDěti si hrály na břehu řeky.", "cp1250"),
+        ("A hűvös erdő mögött nő a fű.\nŐszi esőben őrzik a tűzifát.", "cp1250"),
+        ("Djeca će večeras čekati kod kuće.\nMeđutim, vlak već kreće.", "cp1250"),
+        ("Vinç ağır kirişi kaldırdı.\nÇocuklar ırmağın kıyısında oynadı.", "cp1254"),
+        ("Vaikai žaidė prie upės.\nKranas pakėlė sunkią siją į viršų.", "cp1257"),
+        ("Ο γερανός σήκωσε το δοκάρι.\nΗ τράπεζα είναι κλειστή.", "cp1253"),
+        ("Hän käveli tänään pitkään järven jäällä.\nSää näyttää hyvältä.", "cp1252"),
+        ("It’s a bank.", "cp1252"),
     ],
-    ids=["late", "russian", "japanese", "polish"],
+    ids=lambda value: value[:6],
 )
 def test_code_pages(save, caplog, text, encoding):
     assert read_text(save(".txt", text.encode(encoding))) == text
     assert f"read as {encoding}" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "data", ["The café isn’t open.".encode("mac_roman"), b"%PDF\n" + bytes(range(256)) * 4]
+)
+def test_a_doubtful_encoding_is_refused(save, data):
+    with pytest.raises(DataError, match="is not UTF-8"):
+        read_text(save(".txt", data))
+
+
+def test_long_numbers_keep_their_digits(tmp_path):
+    book = openpyxl.Workbook()
+    for cells in ("id", "text"), (1234567890123456, "a"):
+        book.active.append(cells)
+    book.save(tmp_path / "a.xlsx")
+    assert read_rows(tmp_path / "a.xlsx", ["id"])[0].get("id") == "1234567890123456"
+    # As a number, it could not be written to a DocBin.
+    assert piped(b'{"id": %d, "text": "a"}' % 2**70) == [(str(2**70), "a")]
 
 
 def test_merged_cells_hold_for_each_row(tmp_path):
