@@ -17,7 +17,7 @@ from .spellings import HYPHEN
 from .tokens import Readings, Tokens
 
 MAX_GAP = 5
-_FORM, _LEMMA, _BASES = 1, 2, 2
+BY_FORM, BY_LEMMA, BY_BASE = 1, 2, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,11 +107,11 @@ def _match(
                 node = _node(prefixes, symbol if parent < 0 else mix(prefixes[parent], symbol))
                 if node < 0:
                     continue
-                inflected = 1 - (how & _FORM)
+                inflected = 1 - (how & BY_FORM)
                 for entry in range(word_starts[node], word_starts[node + 1]):
                     pos = word_pos[words[entry]]
                     # A base counts only for its own part of speech, and only verbs split.
-                    fitting = pos == ANY or how & (_FORM | _LEMMA | 1 << (_BASES + pos)) > 0
+                    fitting = pos == ANY or how & (BY_FORM | BY_LEMMA | 1 << (BY_BASE + pos)) > 0
                     if (parent < 0 and not fitting) or (split and pos != VERB and pos != ANY):
                         continue
                     if count == found.shape[1]:

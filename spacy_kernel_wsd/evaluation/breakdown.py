@@ -1,6 +1,7 @@
 """Scores on a test set, whole and in parts, beside the first-sense baseline."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,8 +9,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..contexts.labelled import Instance, LabelledText
-from ..inventory.keys import key_word
+from ..inventory.keys import canonical_synset_id, key_word
 from ..inventory.pos import PARTS_OF_SPEECH
+from ..inventory.table import Inventory
 from ..model.layering import Answer
 from ..model.model import Model
 from ..pipeline.attributes import expressions
@@ -33,10 +35,11 @@ def run_test_set(
 ) -> Run:
     docs = tag_raw(nlp, texts) if raw else []
     answers = raw_answers(texts, docs) if raw else given_answers(nlp, texts)
-    instances = [each for text in texts for each in text.instances]
+    model = component_of(nlp).sense_model
+    inventory = model.layers[-1].inventory
+    instances = [_with_keys(each, inventory) for text in texts for each in text.instances]
     if not (labelled := [each for each in instances if each.senses]):
         return Run(instances, answers, None)
-    model = component_of(nlp).sense_model
     chosen = {name: each.sense for name, each in answers.items()}
     firsts = {name: each.first_sense for name, each in answers.items()}
 
@@ -66,6 +69,13 @@ def run_test_set(
     if raw and all(text.complete for text in texts):
         results["multiwords"] = multiword_scores(texts, docs)
     return Run(instances, answers, results)
+
+
+def _with_keys(instance: Instance, inventory: Inventory) -> Instance:
+    """A gold label that is a synset's id stands for the keys of all its words."""
+    ids = [each for each in instance.senses if canonical_synset_id(each) and each not in inventory]
+    keys = [x.key for id in ids if inventory.synset_row(id) >= 0 for x in inventory.synset(id)]
+    return replace(instance, senses=(*keys, *instance.senses)) if keys else instance
 
 
 def confidences(

@@ -43,7 +43,7 @@ class Sense:
             wanted = other._places()
         else:
             tables = (table for table, _ in self._places())
-            wanted = [(table, at) for table in tables if (at := table.synset_row(other)) >= 0]
+            wanted = [(table, at) for table in tables if (at := table.synset_row(str(other))) >= 0]
             if not wanted and self.synset_id:
                 raise DataError(
                     f"{other!r} is not a sense key or a synset id of {self.inventory}. "

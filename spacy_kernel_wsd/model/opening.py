@@ -55,4 +55,4 @@ def model_folder(path: Path) -> Path:
 @cache
 def _ready(name: str) -> Model:
     # Models are immutable, so pipelines can share one.
-    return read_model(ready_folder(name), mapped=True)
+    return read_model(model_folder(ready_folder(name)), mapped=True)

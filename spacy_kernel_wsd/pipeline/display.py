@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from html import escape
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .attributes import Expression, expressions, rival
 
@@ -57,7 +57,9 @@ class Html(str):
         return str(self)
 
 
-def render(docs: Doc | Iterable[Doc], nlp: Language | None = None, *, page: bool = False) -> Html:
+def render(
+    docs: Doc | Span | Iterable[Doc | Span], nlp: Language | None = None, *, page: bool = False
+) -> Html:
     """Show docs that have senses; with `page`, as a whole HTML file.
 
     Runners-up appear when the component's `n_best` is 2 or more.
@@ -66,8 +68,10 @@ def render(docs: Doc | Iterable[Doc], nlp: Language | None = None, *, page: bool
         # The runners-up are defined by whichever of its inventories is open.
         getattr(pipe, "inventory", None)
     body = "".join(
-        section_start() + marked(doc) + SECTION_END
-        for doc in ([docs] if isinstance(docs, Doc) else docs)
+        section_start()
+        + marked(doc.as_doc(copy_user_data=True) if isinstance(doc, Span) else doc)
+        + SECTION_END
+        for doc in ([docs] if isinstance(docs, Doc | Span) else docs)
     )
     return Html(PAGE_START + body + PAGE_END if page else _STYLE + body)
 

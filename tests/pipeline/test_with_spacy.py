@@ -190,3 +190,19 @@ def test_a_second_wordnet_in_another_language(nlp, folder, tmp_path):
     assert wsd.inventory.lang == "es" and not sense.is_a(theirs[4]._.sense_info)
     assert theirs[4]._.sense_info.synset_id == "01503061-n"
     assert theirs.user_data["._.", "sense_inventory", 0, None].startswith("wordnet:3.0")
+
+
+def test_an_irregular_form_lists_only_its_own_part_of_speech(capsys):
+    assert main(["senses", "ran"]) == 0
+    assert "run%1" not in (listed := capsys.readouterr().out) and "run%2" in listed
+
+
+def test_a_span_is_rendered(nlp):
+    picture = render(nlp("The judge fed the giraffe.")[3:5])
+    assert "giraffe%1" in picture and "judge" not in picture
+
+
+def test_a_gold_label_may_be_a_synset_id(tmp_path, capsys):
+    (tmp_path / "gold.csv").write_text("text,word,sense\nThe dog barked.,dog,wn:02084071n\n")
+    assert main(["evaluate", str(tmp_path / "gold.csv")]) == 0
+    assert capsys.readouterr().out.splitlines()[1].split()[:3] == ["all", "1", "100.0"]
