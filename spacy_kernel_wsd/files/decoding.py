@@ -16,7 +16,7 @@ SAVE_AS_UTF8 = 'Save it as UTF-8 (in Excel, "CSV UTF-8").'
 _CHUNK = 65_536
 _CHUNKS_AHEAD = 16
 # What Excel and Notepad write, and the older ones that would otherwise pass for those.
-_CODE_PAGES = [f"cp{number}" for number in (866, 874, 932, 949, 950, *range(1250, 1259))]
+_CODE_PAGES = [f"cp{number}" for number in (850, 866, 874, 932, 949, 950, *range(1250, 1259))]
 _CODE_PAGES += ["gb18030", "euc_jp", "koi8_r", "iso8859_2", "mac_roman"]
 _CLEAR_LEAD = 1.15
 _ENOUGH_BYTES = 5
