@@ -37,7 +37,9 @@ def _names(tokens: Tokens) -> np.ndarray:
     title, capital = shapes == TITLE, np.isin(tokens.records["shape"], (TITLE, UPPER))
     listed = tokens.records["classes"] > 0
     plain = _among(tokens, language.function_words)
-    strange = ~(listed | plain | np.isin(forms, forms[~capital]))
+    _, firsts, kinds = np.unique(forms, return_index=True, return_inverse=True)
+    lower, upper = (np.bincount(kinds, each)[kinds] for each in (~capital, capital))
+    strange = ~(listed | plain | (lower > 0))
     opens = np.ones(len(tokens), bool)
     opens[1:] = tokens.sentences[1:] != tokens.sentences[:-1]
 
@@ -50,15 +52,18 @@ def _names(tokens: Tokens) -> np.ndarray:
         names |= np.append(pairs, False) | np.append(False, pairs)
     else:
         names |= title & (~opens | strange)
+    # A word that is mostly in lower case is in the model anyway, and only a title makes it a name.
+    common = (lower > upper) | listed & (lower > 0)
+    names &= ~common
     names[words[1:]] |= titles[words[:-1]] & (capital | ~listed)[words[1:]]
-    names[1:] |= names[:-1] & capital[1:] & ~opens[1:]
+    names[1:] |= names[:-1] & (capital & ~opens & ~common)[1:]
     names &= ~plain & ~titles
 
-    _, firsts = np.unique(forms, return_index=True)
     spellings = (tokens.strings[tokens.docs[at]][int(tokens.orths[at])] for at in firsts.tolist())
     identifiers = forms[firsts[[bool(_IDENTIFIER.match(each)) for each in spellings]]]
     # A name that one place gives away is hidden in the others too.
-    return np.isin(forms, forms[names]) & (capital | ~listed) | np.isin(forms, identifiers)
+    anywhere = ~listed & (~common | np.isin(forms, forms[names & ~capital]))
+    return np.isin(forms, forms[names]) & (capital | anywhere) | np.isin(forms, identifiers)
 
 
 def _among(tokens: Tokens, words: Iterable[str]) -> np.ndarray:
