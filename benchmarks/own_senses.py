@@ -26,6 +26,7 @@ from spacy.tokens import Doc
 
 from spacy_kernel_wsd.corpora.docs import instances_of, to_docs
 from spacy_kernel_wsd.corpora.formats import read_labelled
+from spacy_kernel_wsd.dictionaries.formats import Senses
 from spacy_kernel_wsd.files.streams import Document
 from spacy_kernel_wsd.model.layering import answer
 from spacy_kernel_wsd.model.model import Model
@@ -51,7 +52,7 @@ class Trainer:
         self.recipe = replace(default_recipe("en"), rounds=0)
 
     def fit(self, docs: Sequence[Doc]) -> Model:
-        return train_own(docs, [], self.analyser, self.base, self.recipe)[0]
+        return train_own(docs, Senses([], []), self.analyser, self.base, self.recipe)[0]
 
 
 def label(doc: Doc) -> str:

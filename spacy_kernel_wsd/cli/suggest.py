@@ -36,11 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..corpora.formats import read_labelled
+    from ..files.rows import refuse_record
     from ..files.streams import Layout, read_documents
     from ..files.tables import WRITTEN_SUFFIXES, encode_table
     from ..pipeline.loading import component_of, load_pipeline
     from ..training.own.suggesting import suggest
-    from ..training.sources import refuse_record
 
     if not args.word.strip() or args.count > MAX_COUNT:
         raise ConfigError(f"give a --word, and a --count of at most {MAX_COUNT:,}.")

@@ -18,7 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--overwrite", action="store_true", help="replace the model in DIR")
     parser.add_argument("--key", type=Path, help="the right senses, in place of those in EXAMPLES")
     parser.add_argument(
-        "--senses", type=Path, metavar="FILE", help="a file with word, sense, pos and definition"
+        "--senses",
+        action="append",
+        metavar="DICTIONARY",
+        help="a table with word, sense and definition; WN-LMF, an OMW .tab file or wiktextract "
+        "JSONL; or a lexicon of wn, such as oewn:2024. May be repeated",
     )
     parser.add_argument("--lang", help="a spaCy language code (default: the pipeline's, or en)")
     parser.add_argument("--pipeline", help="the spaCy pipeline for tokens, tags and lemmas")

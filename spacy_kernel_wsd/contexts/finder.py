@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import are_below, require
-from ..inventory.pos import ANY, NOUN
+from ..inventory.pos import ANY, NOUN, VERB
 from ..parts import Part
 from . import language
 from .choosing import choose
 from .features import FeatureTable, Sparse, compile_templates
 from .lexicon import Lexicon
 from .places import compile_places, positions_at
-from .spellings import NUMBER, UPPER
+from .spellings import LOWER, NUMBER, UPPER
 from .targets import Contexts
 from .tokens import LOWERED, SHOUTED, Readings, Tokens
 
@@ -54,12 +54,16 @@ class Finder(Part):
     """The features, as conjunctions of the atoms in `features`."""
     weights: FeatureTable | None = None
     """A logistic regression. Without one every match is meant, as suits a user's own words."""
+    stops: np.ndarray | None = None
+    """For a whole dictionary, whether each word is made of function words. With it, tags and
+    capitals stand in for the regression."""
 
     def __post_init__(self) -> None:
         require(
             self.casing.shape == self.kinds.shape == self.lexicon.word_pos.shape,
             "a casing for each word",
         )
+        require(self.stops is None or self.stops.shape == self.casing.shape, "a flag a word")
         require(are_below(self.casing, ABBREVIATION + 1), "known casings")
         require(self.weights is None or self.weights.vectors.width == 1, "one weight a feature")
 
@@ -156,7 +160,9 @@ class Finder(Part):
         return needs_capitals & (tokens.records["shape"][readings.first] != UPPER)
 
     def _chances(self, tokens: Tokens, readings: Readings) -> np.ndarray:
-        if self.weights is None:
+        if self.stops is not None:
+            chances = self._by_rule(tokens, readings, self.stops[readings.words])
+        elif self.weights is None:
             pos = self.lexicon.word_pos[readings.words]
             fits = (pos == ANY) | (pos == tokens.classes[readings.first])
             # Any unbroken match is a target; among rivals the tag, then the exact form, decides.
@@ -171,6 +177,24 @@ class Finder(Part):
             phrasal = split[tokens.language.encloses_object(tokens, readings.take(split))]
             chances[phrasal] = np.maximum(chances[phrasal], _PHRASAL)
         return chances
+
+    def _by_rule(self, tokens: Tokens, readings: Readings, stops: np.ndarray) -> np.ndarray:
+        words, first, last, particle, _ = readings
+        pos, casing, roles = self.lexicon.word_pos[words], self.casing[words], tokens.roles[first]
+        fits = (pos == ANY) | (pos == tokens.classes[np.where(pos == NOUN, last, first)])
+        is_name = (roles & language.NAME > 0) & (casing != COMMON)
+        is_open = (roles & language.CONTENT > 0) & (fits | ~stops) | is_name
+        is_open &= ~tokens.language.is_grammatical(tokens, first)
+        # Too little for an auxiliary, but enough for a content word that is mistagged.
+        single = is_open * np.select([is_name, stops, fits], [1, 0.2, 4], 0.16)
+        # No tag marks a phrase that serves as an adjective or an adverb.
+        phrase = ~stops & (fits | (pos > VERB)) & (particle < 0)
+        chances = np.where(readings.is_multiword, _PHRASAL * phrase, single)
+        chances = np.where(tokens.tags[first] == 0, ~stops & (particle < 0), chances)
+        miscased = (
+            (casing == NAME) & (tokens.shapes[first] == LOWER) & (tokens.shapes[last] == LOWER)
+        )
+        return chances * ~(miscased | _is_false_plural(tokens, readings))
 
 
 def _is_false_plural(tokens: Tokens, readings: Readings) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Users' own lists of senses."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,14 +16,19 @@ from ..inventory.pos import parse_pos
 from ..inventory.table import citation_form
 from .senseval import Definition, read_spanish_dictionary, read_xml_dictionary
 
+_LISTS = {"examples": r"[|\r\n]", "synonyms": r"[|\r\n;,]", "forms": r"[|\r\n;,]"}
+_OPTIONAL = "pos", "definition", "count", *_LISTS
+# A mark before three digits may part thousands or decimals.
+_COUNT = re.compile(r"\d{1,15}([.,](?!\d{3}$)\d+)?|0[.,]\d+|\d(\.\d+)?[eE](-\d+|\+?[01]?\d)")
+
 
 def read_senses(path: Path) -> list[Definition]:
     """The senses in a table, or in a Senseval dictionary."""
     if opening_tags(path):
-        return _distinct(str(path), read_xml_dictionary(path))
+        return distinct_senses(str(path), read_xml_dictionary(path))
     if plain_name(path).suffix.lower() == ".dict":
-        return _distinct(str(path), read_spanish_dictionary(path))
-    return _definitions(str(path), read_rows(path, ["word", "sense"], ["pos", "definition"]))
+        return distinct_senses(str(path), read_spanish_dictionary(path))
+    return _definitions(str(path), read_rows(path, ["word", "sense"], _OPTIONAL))
 
 
 def senses_from_rows(rows: Iterable[Mapping[str, Any]]) -> list[Definition]:
@@ -39,24 +45,41 @@ def _definitions(source: str, rows: list[Row]) -> list[Definition]:
                 raise DataError("needs both `word` and `sense`. Fill them in, or delete the row.")
             pos = parse_pos(row.get("pos"))
             text, in_capitals = row.get("definition"), row.get("word").isupper()
-            definitions.append(Definition(word, sense, pos, text, row.place, in_capitals))
+            examples, synonyms, forms = (_items(row, *each) for each in _LISTS.items())
+            if not _COUNT.fullmatch(count := row.get("count") or "0"):
+                raise DataError(f"`count` is {count!r}. Write a plain number, such as 1200.")
+            further = examples, synonyms, forms, float(count.replace(",", "."))
+            definitions.append(Definition(word, sense, pos, text, row.place, in_capitals, *further))
         except WsdError as error:
             problems.append(f"{row.place}: {error}")
     refuse(problems)
-    return _distinct(source, definitions)
+    return distinct_senses(source, definitions)
 
 
-def _distinct(source: str, definitions: list[Definition]) -> list[Definition]:
+def _items(row: Row, column: str, separator: str) -> tuple[str, ...]:
+    """Those of a list, or of a text that separates them."""
+    cell = row.cells.get(column)
+    if not isinstance(cell, list | tuple):
+        cell = re.split(separator, row.raw(column))
+    return tuple(filter(None, (row._replace(cells={column: each}).get(column) for each in cell)))
+
+
+def distinct_senses(source: str, definitions: list[Definition]) -> list[Definition]:
+    """The rows of one sense are joined, and must agree on its definition."""
     if not definitions:
         raise DataError(f"{source}: no senses. List each with its `word` and `sense`.")
     firsts: dict[tuple, Definition] = {}
     problems = []
     for each in definitions:
-        first = firsts.setdefault((each.word, each.sense, each.pos), each)
-        if len(list(pieces(f"{each.word} {each.definition}"))) > 1:
+        first = firsts.setdefault(each[:3], each)
+        if len(list(pieces(f"{each.word} {each.definition} {' '.join(each.examples)}"))) > 1:
             problems.append(f"{each.place}: is too long, or has a long run of marks. Shorten it.")
         if first.definition != each.definition:
             clash = f"{each.sense!r} of {each.word!r} is defined differently at {first.place}"
             problems.append(f"{each.place}: {clash}. Keep one definition.")
+        elif first is not each:
+            lists = {name: (*getattr(first, name), *getattr(each, name)) for name in _LISTS}
+            joined: Any = {name: tuple(dict.fromkeys(items)) for name, items in lists.items()}
+            firsts[each[:3]] = first._replace(uses=first.uses or each.uses, **joined)
     refuse(problems)
     return list(firsts.values())

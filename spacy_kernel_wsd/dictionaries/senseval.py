@@ -26,6 +26,10 @@ class Definition(NamedTuple):
     place: str
     in_capitals: bool = False
     """Whether the file spells the word as an abbreviation."""
+    examples: tuple[str, ...] = ()
+    synonyms: tuple[str, ...] = ()
+    forms: tuple[str, ...] = ()
+    uses: float = 0
 
 
 def read_xml_dictionary(path: Path) -> list[Definition]:

@@ -39,6 +39,10 @@ class Row(NamedTuple):
         return " ".join((unprotect(self.raw(column)) if self.is_csv else self.raw(column)).split())
 
 
+def refuse_record(error: DataError) -> None:
+    raise error
+
+
 def column_name(name: Any) -> str:
     return str(name).replace("\ufeff", "").strip().strip('"').lower()
 

@@ -12,8 +12,7 @@ from ..corpora.docs import instances_of, to_docs
 from ..corpora.examples import examples_from_rows
 from ..corpora.formats import read_labelled
 from ..corpora.gloss_examples import Bases
-from ..dictionaries.senses_table import read_senses, senses_from_rows
-from ..dictionaries.senseval import Definition
+from ..dictionaries.formats import read_dictionaries
 from ..errors import ConfigError
 from ..files.streams import find_files
 from ..model.opening import open_model
@@ -38,7 +37,7 @@ def train(
     examples: File | Sequence[File] | Rows | None = None,
     output: File | None = None,
     *,
-    senses: File | Rows | None = None,
+    senses: File | Sequence[File] | Rows | None = None,
     key: File | None = None,
     lang: str | None = None,
     pipeline: File | None = None,
@@ -65,7 +64,7 @@ def train(
     beneath = open_model(str(base)) if base else None
     analyser = own_analyser(nlp.lang or "xx", beneath)
     recipe = load_recipe(config) if config else default_recipe(analyser.lang)
-    definitions = _definitions(senses)
+    definitions = read_dictionaries(senses, analyser.lang)
     docs = list(to_docs(distinct(_texts(examples, key, analyser.bases)), nlp))
     sources = Sources(senses=definitions, unlabeled=unlabeled, base=beneath)
     model, lessons = fit(docs, nlp, recipe, sources)
@@ -92,12 +91,6 @@ def _upstream(lang: str | None, pipeline: File | None, base: File | None) -> Lan
             f"{pipeline or base} is for {nlp.lang!r}, not {lang!r}. Leave out --lang."
         )
     return nlp
-
-
-def _definitions(senses: File | Rows | None) -> list[Definition]:
-    if senses is None:
-        return []
-    return read_senses(Path(senses)) if isinstance(senses, str | Path) else senses_from_rows(senses)
 
 
 def _texts(examples: Any, key: File | None, bases: Bases) -> list[LabelledText]:

@@ -11,12 +11,12 @@ from spacy.tokens import Doc, DocBin
 
 from ..contexts.analyser import Analyser
 from ..corpora.senseval.lexical_sample import read_lexical_sample
-from ..dictionaries.senses_table import read_senses
-from ..dictionaries.senseval import Definition
-from ..errors import ConfigError, DataError
+from ..dictionaries.formats import Senses, read_dictionaries
+from ..errors import ConfigError
 from ..files.markup import opening_tags
 from ..files.pieces import pieces
 from ..files.reading import read_text
+from ..files.rows import refuse_record
 from ..files.streams import Layout, read_documents
 from ..languages.choice import bare_language
 from ..model.batch import in_use
@@ -40,7 +40,7 @@ class Sources:
     """A WordNet folder or zip, a ready model whose inventory to use, or None for own labels."""
     illustrations: str | None = None
     """A DocBin of a dictionary's example sentences."""
-    senses: str | Sequence[Definition] | None = None
+    senses: str | Senses | None = None
     unlabeled: str | Path | None = None
     base: str | Model | None = None
     notice: str | None = None
@@ -52,14 +52,14 @@ class Sources:
 def fit(
     docs: Sequence[Doc], nlp: Language, recipe: Recipe, sources: Sources
 ) -> tuple[Model, list[Lesson]]:
-    lang, senses = nlp.lang or "xx", sources.senses or []
+    lang, senses = nlp.lang or "xx", sources.senses or None
     unlabeled = partial(unlabeled_docs, sources.unlabeled, nlp)
     notice = read_text(Path(sources.notice)) if sources.notice else ""
     if sources.inventory is None:
-        definitions = read_senses(Path(senses)) if isinstance(senses, str) else senses
+        senses = senses if isinstance(senses, Senses) else read_dictionaries(senses, lang)
         base = open_model(sources.base) if isinstance(sources.base, str) else sources.base
         model, lessons = train_own(
-            docs, definitions, own_analyser(lang, base), base, recipe, unlabeled
+            docs, senses, own_analyser(lang, base), base, recipe, unlabeled, nlp
         )
         return _finished(model, notice), lessons
     if sources.senses or sources.base:
@@ -119,7 +119,3 @@ def unlabeled_docs(path: Path | str | None, nlp: Language) -> Iterator[Doc]:
     else:
         texts = (each.text for each in read_documents([path], refuse_record, Layout(split="line")))
     yield from (nlp.tokenizer(piece) for text in texts for _, piece in pieces(text))
-
-
-def refuse_record(error: DataError) -> None:
-    raise error

@@ -53,7 +53,7 @@ _KINDS: dict[str, tuple[type, str]] = {
         links ilis""",
     ),
     "lexicon": (Lexicon, "prefixes words continues word_pos"),
-    "finder": (Finder, "lexicon casing kinds templates weights"),
+    "finder": (Finder, "lexicon casing kinds templates weights stops"),
     "domain_model": (DomainModel, "terms idf vectors"),
     "encoder": (Encoder, "graph vocabulary mean spread"),
     "synonyms": (Synonyms, "terms synsets"),

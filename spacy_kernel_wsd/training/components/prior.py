@@ -8,6 +8,8 @@ from ...model.prior import CAPITALISATIONS, Prior, capitalisation
 from ..examples import Examples
 
 _LEANING = 4
+# With no example to go by, lower case speaks against a name, and a tagged name's capital for it.
+_UNTAUGHT_GAINS = np.array([[-4, -4], [0, 4]], np.float32)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ def _capital_gains(examples: Examples) -> np.ndarray:
     inventory = examples.inventory
     share = inventory.capitalised_share[examples.contexts.words]
     mixed = examples.take((share > 0) & (share < 1))
+    if not len(mixed):
+        return np.broadcast_to(_UNTAUGHT_GAINS, CAPITALISATIONS).copy()
     chosen = inventory.capitalised[mixed.first_labels]
     counts = np.zeros((2, *CAPITALISATIONS))
     np.add.at(counts, (1 * chosen, *capitalisation(mixed.contexts)), 1)

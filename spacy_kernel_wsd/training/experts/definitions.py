@@ -1,23 +1,25 @@
 """Definitions as evidence: a sense scores by how much its definition resembles the context."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from spacy.tokens import Doc
+from tqdm import tqdm
 
-from ...arrays import starts_of
+from ...arrays import changes, starts_of
 from ...contexts.analyser import Analyser
 from ...contexts.features import Sparse, Vectors
 from ...contexts.targets import Contexts
 from ...errors import ConfigError
-from ...inventory.sense import Sense
-from ...inventory.table import Inventory
+from ...inventory.table import OWN, Inventory
 from ...kernels.bags import BagOfWords, Domain
 from ...model.experts import DenseWeights, Experts, SparseWeights, Weights
 from ..examples import Examples
 
 _LONGEST = 200
+_CHUNK = 2000
 _LABEL_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{2,}|[A-Z]{3,}")
 
 
@@ -30,15 +32,40 @@ class Definitions:
     labels: float = 0.5
     """What a label such as "river_bank" counts for, where there is no definition."""
     weight: float = 1.0
+    levels: int | None = None
+    """Round the dense weights to integers from -`levels` to `levels`."""
 
     def fit(self, examples: Examples) -> Experts:
+        if (key := repr(self)) not in examples.memo:
+            examples.memo[key] = self._build(examples)
+        return examples.memo[key]
+
+    def _build(self, examples: Examples) -> Experts:
         inventory = examples.inventory
-        senses = [inventory.sense(row) for row in range(len(inventory))]
-        tokens = examples.analyser.read(gloss_docs(inventory, examples.analyser))
-        starts = tokens.doc_starts[:-1]
-        glosses = Contexts(tokens, inventory.sense_words, starts, starts, np.full(len(starts), -1))
-        trust = np.array([1.0 if sense.definition else self.labels for sense in senses])
+        rows = inventory.ambiguous.nonzero()[0]
+        starts = changes(inventory.sense_words[rows]).nonzero()[0]
+        # Chunks of whole words keep memory flat.
+        chunks = np.split(rows, starts[changes(starts // _CHUNK)])[1:]
+        found = [list(self._weigh(examples, each)) for each in progress(chunks, "Definitions")]
         blocks: list[Weights] = []
+        for name, pieces in zip(
+            examples.usable(self.kernels), zip(*found, strict=True), strict=False
+        ):
+            columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
+            if isinstance(examples.kernels[name], BagOfWords):
+                blocks.append(_sparse_weights(name, inventory, *columns))
+            else:
+                places = np.where(inventory.ambiguous, inventory.ambiguous.cumsum() - 1, -1)
+                blocks.append(DenseWeights(name, places.astype(np.int32), Vectors(*columns)))
+        return Experts(np.zeros(len(inventory), np.float32), blocks)
+
+    def _weigh(self, examples: Examples, rows: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+        """For each kernel, the columns of some senses' weights."""
+        inventory, words = examples.inventory, examples.inventory.sense_words[rows]
+        tokens = examples.analyser.read(list(gloss_docs(inventory, examples.analyser, rows)))
+        starts = tokens.doc_starts[:-1]
+        glosses = Contexts(tokens, words, starts, starts, np.full(len(starts), -1))
+        trust = np.array([1.0 if inventory.sense(row).definition else self.labels for row in rows])
         for name, weight in examples.usable(self.kernels).items():
             kernel = examples.kernels[name]
             if not isinstance(kernel, BagOfWords | Domain):
@@ -46,40 +73,46 @@ class Definitions:
             even = replace(kernel, window=_LONGEST, decay=1.0, within_sentence=False)
             features = even.unit_features(glosses, examples.resources)
             if isinstance(features, Sparse):
-                blocks.append(_sparse_weights(name, features, weight * trust, inventory))
+                at = features.values.nonzero()
+                values = features.values[at] * (weight * trust)[at[0]]
+                yield rows[at[0]], features.keys[at], values.astype(np.float32)
             else:
-                vectors = _contrast(features, inventory) * (weight * trust)[:, None]
-                blocks.append(DenseWeights(name, np.arange(len(senses)), Vectors.of(vectors)))
-        return Experts(np.zeros(len(senses), np.float32), blocks)
+                scaled = _contrast(features, words) * (weight * trust)[:, None]
+                vectors = Vectors.of(scaled, self.levels)
+                yield vectors.values, vectors.scales
 
 
-def gloss_docs(inventory: Inventory, analyser: Analyser, with_lemmas: bool = False) -> list[Doc]:
+def progress(steps: Iterable, name: str) -> Iterable:
+    return tqdm(steps, name, disable=None, leave=False, delay=1)
+
+
+def gloss_docs(
+    inventory: Inventory, analyser: Analyser, rows: Iterable[int], with_lemmas: bool = False
+) -> Iterator[Doc]:
     """A text for each sense. It begins with the word or with a blank, which stands as target."""
-    senses = (inventory.sense(row) for row in range(len(inventory)))
-    texts = (f"{sense.lemma if with_lemmas else '_'} {_gloss(sense)}" for sense in senses)
-    return list(analyser.tokenizer.pipe(texts))
+    for row in rows:
+        sense, synset = inventory.sense(row), inventory.synsets[row]
+        # A dictionary's keys say nothing, but a user's labels do.
+        label = " ".join(_LABEL_WORD.findall(sense.key)) if inventory.id == OWN else ""
+        further = filter(None, (inventory.synonyms[synset], inventory.examples[synset]))
+        text = " ; ".join([label, sense.definition or "", *further]).replace("\n", " ; ")
+        # All the senses share the word itself.
+        itself = re.escape(sense.lemma).replace("_", r"[\s_]+")
+        text = re.sub(rf"(?i)\b{itself}s?\b", " ", text)
+        yield analyser.tokenizer(f"{sense.lemma if with_lemmas else '_'} {text}")
 
 
-def _gloss(sense: Sense) -> str:
-    """The label's words and the definition, without the word itself, which all senses share."""
-    label = " ".join(_LABEL_WORD.findall(sense.key))
-    itself = re.escape(sense.lemma).replace("_", r"[\s_]+")
-    return re.sub(rf"(?i)\b{itself}s?\b", " ", f"{label} ; {sense.definition or ''}")
-
-
-def _contrast(vectors: np.ndarray, inventory: Inventory) -> np.ndarray:
+def _contrast(vectors: np.ndarray, words: np.ndarray) -> np.ndarray:
     """Less their word's mean, so that a sense with no definition is neither ahead nor behind."""
-    present, firsts = vectors.any(axis=1, keepdims=True), inventory.word_starts[:-1]
+    present, firsts = vectors.any(axis=1, keepdims=True), changes(words).nonzero()[0]
     means = np.add.reduceat(vectors, firsts) / np.maximum(np.add.reduceat(1 * present, firsts), 1)
-    return (vectors - means[inventory.sense_words]) * present
+    return (vectors - means[changes(words).cumsum() - 1]) * present
 
 
 def _sparse_weights(
-    name: str, features: Sparse, scales: np.ndarray, inventory: Inventory
+    name: str, inventory: Inventory, senses: np.ndarray, keys: np.ndarray, values: np.ndarray
 ) -> SparseWeights:
-    senses, slots = features.values.nonzero()
-    words, keys = inventory.sense_words[senses], features.keys[senses, slots]
-    values = (features.values[senses, slots] * scales[senses]).astype(np.float32)
+    words = inventory.sense_words[senses]
     ranks = (senses - inventory.word_starts[words]).astype(np.uint16)
     order = np.lexsort((keys, words))
     starts = starts_of(np.bincount(words, minlength=len(inventory.word_pos)))

@@ -6,13 +6,14 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...contexts.analyser import Analyser
 from ...contexts.finder import Finder
 from ...contexts.labelled import Instance
 from ...corpora.docs import instances_of
-from ...dictionaries.senseval import Definition
+from ...dictionaries.formats import Senses
 from ...errors import ConfigError
 from ...files.reading import refuse
 from ...kernels.base import FeatureKernel
@@ -22,15 +23,17 @@ from ...model.model import Model
 from ..calibration import HeldOut
 from ..examples import Examples, gather_examples
 from ..experts.corrections import correct
-from ..experts.definitions import gloss_docs
+from ..experts.definitions import gloss_docs, progress
 from ..experts.learner import ExpertLearner
 from ..fit import Recipe, equip, train
 from ..privacy import without_names
+from .dictionary import dictionaries_material, suited
 from .material import corrects, own_material
 
 # What a base's kernels weigh together, as a share of the recipe's own.
 _ENCODER_SHARE = 1.0
 _OTHER_SHARE = 0.2
+_MOST_GLOSSES = 120_000
 
 log = logging.getLogger(__name__)
 
@@ -44,20 +47,27 @@ class Lesson(NamedTuple):
 
 def train_own(
     docs: Sequence[Doc],
-    definitions: Sequence[Definition],
+    senses: Senses,
     analyser: Analyser,
     base: Model | None,
     recipe: Recipe,
     unlabeled: Callable[[], Iterable[Doc]] = tuple,
+    nlp: Language | None = None,
 ) -> tuple[Model, list[Lesson]]:
-    material = own_material(docs, definitions, analyser, base)
+    if senses.dictionaries:
+        material = dictionaries_material(docs, senses, analyser, nlp)
+    else:
+        material = own_material(docs, senses.definitions, analyser, base, nlp)
+    recipe = suited(recipe, material.examples.inventory)
     unhidden = material.examples
     own = _hiding_names(unhidden, recipe)
     material = material._replace(examples=own)
 
     def texts() -> Iterable[Doc]:
         # With no examples, the definitions may be all that a domain model can learn from.
-        yield from () if len(own) else gloss_docs(own.inventory, analyser, with_lemmas=True)
+        if senses.dictionaries or not own.natural.any():
+            rows = range(0, len(own.inventory), len(own.inventory) // _MOST_GLOSSES + 1)
+            yield from gloss_docs(own.inventory, analyser, progress(rows, "Domains"), True)
         yield from unlabeled()
 
     if base is None:
@@ -69,7 +79,7 @@ def train_own(
     layers, lessons = base.layers, []
     if len(own.inventory):
         model, held_out = train(material, recipe, texts)
-        for lemma in own.inventory.lemmas:
+        for lemma in () if senses.dictionaries else own.inventory.lemmas:
             if any(layer.inventory.words(lemma) for layer in layers[:-1]):
                 log.warning("%r loses its senses in the base. To keep them, add their rows.", lemma)
         layers.insert(0, model)

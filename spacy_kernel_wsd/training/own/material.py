@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...contexts.analyser import Analyser
@@ -21,8 +22,8 @@ from ...inventory.pos import PARTS_OF_SPEECH
 from ...inventory.table import Entry, Inventory, Synset, citation_form
 from ...model.model import Model
 from ...model.opening import wordnet
-from ..examples import gather_examples
 from ..fit import Material
+from .dictionary import illustrated
 from .words import Mention, name_words
 
 _UNASSIGNABLE = "U"
@@ -36,6 +37,7 @@ def own_material(
     definitions: Sequence[Definition],
     analyser: Analyser,
     base: Model | None = None,
+    nlp: Language | None = None,
 ) -> Material:
     """The words and senses that are labelled or defined.
 
@@ -73,14 +75,15 @@ def own_material(
     glosses = {}
     for definition, mention in zip(definitions, defined, strict=True):
         word = words[mention]
-        glosses[word, definition.sense] = definition.definition
+        glosses[word, definition.sense] = definition
         if definition.in_capitals and not spellings[word]:
             spellings[word].add(definition.word.upper())
+        spellings[word].update(definition.forms)
 
     flat = list(chain(*instances))
     _warn_of_slips(flat, glosses)
     inventory = _inventory(flat, glosses, analyser.lang, base)
-    examples = gather_examples(analyser.read(docs), instances, inventory, analyser, len(docs))
+    examples = illustrated(docs, instances, inventory, analyser, nlp)
     return Material(examples, _finder(inventory, spellings, analyser))
 
 
@@ -114,7 +117,9 @@ def _mention(instance: Instance, text: str) -> Mention:
     return Mention(name, instance.pos, instance.senses, bool(instance.lemma))
 
 
-def _warn_of_slips(instances: Iterable[Instance], glosses: dict[tuple[Word, str], str]) -> None:
+def _warn_of_slips(
+    instances: Iterable[Instance], glosses: dict[tuple[Word, str], Definition]
+) -> None:
     """Name the first row of each label that looks like a slip of the keyboard."""
     defined = {word for word, _ in glosses}
     labels = {(word, sense.casefold()): sense for word, sense in glosses}
@@ -132,7 +137,7 @@ def _warn_of_slips(instances: Iterable[Instance], glosses: dict[tuple[Word, str]
 
 def _inventory(
     instances: Iterable[Instance],
-    glosses: dict[tuple[Word, str], str],
+    glosses: dict[tuple[Word, str], Definition],
     lang: str,
     base: Model | None,
 ) -> Inventory:
@@ -147,17 +152,18 @@ def _inventory(
     synsets: list[Synset] = []
     notice = ""
     for (word, key), _ in counts.most_common():
-        synset = Synset(glosses.get((word, key)) or "")
+        given = glosses.get((word, key)) or Definition("", key, "", "", "")
+        synset = Synset(given.definition, "", given.synonyms, given.examples)
         for each in dictionaries:
             row = each.sense_row(key, *word)
             keyed = each[key] if each.is_wordnet and key in each else None
             known = each.sense(row) if row >= 0 else keyed
             if known and synset.definition in ("", known.definition):
                 link = known.synset_id if known.linked else ""
-                synset = Synset(known.definition or "", link=link or "")
+                synset = synset._replace(definition=known.definition or "", link=link or "")
                 notice = notice or each.notice
                 break
-        entries.append(Entry(*word, key, len(synsets)))
+        entries.append(Entry(*word, key, len(synsets), frequency=given.uses))
         synsets.append(synset)
     return Inventory.build(entries, synsets, lang, notice=notice)
 

@@ -15,6 +15,7 @@ from .layers import Lesson
 FEW_EXAMPLES = 10
 _CONFUSIONS = 3
 _DOUBTS = 5
+_MOST_UNLABELLED = 20
 # A label is doubted when a model that never saw it finds another this many times as likely.
 _DOUBTFUL_ODDS = 6
 
@@ -62,30 +63,39 @@ class WordReport:
 @dataclass(frozen=True)
 class Report:
     words: list[WordReport]
+    """Of a dictionary, only those that have labelled examples."""
+    summary: str = ""
 
     def __str__(self) -> str:
-        width = max(len("Word"), *(len(word.name) for word in self.words))
+        is_long = sum(not word.examples for word in self.words) > _MOST_UNLABELLED
+        words = [word for word in self.words if word.examples or not is_long]
+        if not words:
+            return self.summary
+        width = max(len("Word"), *(len(word.name) for word in words))
         lines = [f"{'Word':{width}}  Examples  Accuracy  Majority"]
-        for word in self.words:
+        for word in words:
             figures = ("-" if x is None else f"{x:.0%}" for x in (word.accuracy, word.majority))
             cells = "".join(f"{cell:>10}" for cell in (word.examples, *figures))
             lines += [f"{word.name:{width}}{cells}", *(f"    {note}" for note in word.notes())]
-        return "\n".join([*lines, "Accuracy is cross-validated; - means too few examples to tell."])
+        lines.append("Accuracy is cross-validated; - means too few examples to tell.")
+        return "\n".join([self.summary, *lines] if is_long else lines)
 
     __repr__ = __str__
 
 
 def make_report(lessons: Sequence[Lesson], instances: Sequence[Instance]) -> Report:
     """`instances` are those of all the training documents, in order."""
-    return Report([word for lesson in lessons for word in _word_reports(lesson, instances)])
+    words = [word for lesson in lessons for word in _word_reports(lesson, instances)]
+    top = lessons[0].examples.inventory
+    return Report(words, f"{len(top):,} senses of {len(top.word_pos):,} words.")
 
 
 def _word_reports(lesson: Lesson, instances: Sequence[Instance]) -> Iterator[WordReport]:
-    examples, held_out = lesson
+    examples, held_out = lesson.examples.take(lesson.examples.natural), lesson.held_out
     inventory, keys = examples.inventory, examples.inventory.keys.items
     counts = np.bincount(examples.labels.values, minlength=len(inventory))
     sizes = np.bincount(examples.contexts.words, minlength=len(inventory.word_pos))
-    # Of WordNet, only the words and senses that were labelled are of interest.
+    # Of a dictionary, only the words and senses that were labelled are of interest.
     is_own = inventory.id == OWN
     for word in range(len(sizes)) if is_own else sizes.nonzero()[0].tolist():
         rows = inventory.sense_rows(word)

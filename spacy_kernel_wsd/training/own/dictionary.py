@@ -1,0 +1,101 @@
+"""An inventory, a finder and examples from whole dictionaries."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ...contexts.analyser import Analyser
+from ...contexts.spellings import singulars
+from ...corpora.docs import instances_of, to_docs
+from ...corpora.gloss_examples import synset_examples
+from ...dictionaries.dictionary import Dictionary, compile_inventory
+from ...dictionaries.formats import Senses
+from ...inventory.table import OWN, Inventory, Synset
+from ..components.prior import SenseFrequency
+from ..examples import Examples, gather_examples
+from ..experts.definitions import Definitions
+from ..experts.learner import ExpertLearner
+from ..finder import plain_finder
+from ..fit import Material, Recipe
+
+_LEVELS = 127
+
+
+def dictionaries_material(
+    docs: Sequence[Doc], senses: Senses, analyser: Analyser, nlp: Language | None
+) -> Material:
+    """The dictionaries alone say which words and senses there are. Tables count as one more."""
+    glossary, language = Dictionary(OWN), analyser.language
+    for row, each in enumerate(senses.definitions):
+        glossary.add(
+            each.word.upper() if each.in_capitals else each.word,
+            each.pos,
+            each.sense,
+            row,
+            each.uses,
+        )
+        glossary.synsets.append(Synset(each.definition, "", each.synonyms, each.examples))
+        glossary.forms += [(form, each.word, each.pos) for form in each.forms]
+    dictionaries = [each for each in (glossary, *senses.dictionaries) if each.entries]
+    inventory = compile_inventory(dictionaries, analyser.lang)
+    spelled = [each for dictionary in dictionaries for each in dictionary.forms]
+    plurals = (each for dictionary in dictionaries for each in dictionary.entries)
+    spelled += [
+        (language.plural(lemma), lemma, pos)
+        for lemma, pos in dict.fromkeys(each[:2] for each in plurals)
+        if pos in ("NOUN", "") and not language.knows(lemma)
+    ]
+    forms = [(form, row) for form, *word in spelled for row in inventory.words(*word)[:1]]
+    stops = language.function_words
+    is_stop = [all(word in stops for word in lemma.split("_")) for lemma in inventory.lemmas]
+    finder = replace(plain_finder(inventory, analyser, forms), stops=np.array(is_stop))
+    instances = [instances_of(doc) for doc in docs]
+    return Material(illustrated(docs, instances, inventory, analyser, nlp), finder)
+
+
+def illustrated(
+    docs: Sequence[Doc],
+    instances: list,
+    inventory: Inventory,
+    analyser: Analyser,
+    nlp: Language | None,
+) -> Examples:
+    """The documents' examples, and the inventory's own for words that then have one of each sense.
+
+    An expert that knew only some of a word's senses would favour those.
+    """
+
+    def bases(form: str) -> list[str]:
+        return [*analyser.bases(form), *singulars(form)]
+
+    def are_whole(senses: np.ndarray) -> np.ndarray:
+        return np.logical_and.reduceat(senses, inventory.word_starts[:-1])
+
+    labels = {sense for in_doc in instances for each in in_doc for sense in each.senses}
+    shown = np.array([bool(each) for each in inventory.examples], bool)[inventory.synsets]
+    if not shown.any():
+        return gather_examples(analyser.read(docs), instances, inventory, analyser, len(docs))
+    shown |= [key in labels for key in inventory.keys]
+    synsets = inventory.synsets[are_whole(shown)[inventory.sense_words] & inventory.ambiguous]
+    texts = (text for row in np.unique(synsets) for text in synset_examples(inventory, row, bases))
+    further = list(to_docs(texts, nlp or spacy.blank(analyser.lang)))
+    tokens, instances = analyser.read([*docs, *further]), [*instances, *map(instances_of, further)]
+    examples = gather_examples(tokens, instances, inventory, analyser, len(docs))
+    whole = are_whole(np.bincount(examples.labels.values, minlength=len(inventory)) > 0)
+    return examples.take(examples.natural | whole[examples.contexts.words])
+
+
+def suited(recipe: Recipe, inventory: Inventory) -> Recipe:
+    """With a prior where order or counts mean something, and small weights for a dictionary."""
+    learners, is_own = dict(recipe.learners), inventory.id == OWN
+    has_prior = any(isinstance(each, SenseFrequency) for each in learners.values())
+    if not has_prior and (not is_own or inventory.frequencies.any()):
+        learners["prior"] = SenseFrequency(listed=0.8, weight=0.5)
+    for name, each in learners.items():
+        if not is_own and isinstance(each, ExpertLearner | Definitions):
+            learners[name] = replace(each, levels=each.levels or _LEVELS)
+    return replace(recipe, learners=learners)
