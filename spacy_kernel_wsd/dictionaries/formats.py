@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from ..files.reading import opened
 from .dictionary import Dictionary
+from .omw import read_omw
 from .senses_table import distinct_senses, read_senses, senses_from_rows
 from .senseval import Definition
 from .wiktextract import read_wiktextract
 
 _START = 1 << 20
+_OMW = re.compile(rb"(?m)^\d{8}-[nvasr]\t([\w-]+:)?(lemma|def|exe)\t")
 _WIKTEXTRACT = re.compile(rb'(?m)^[^"\n]{0,9}\{.*?"senses": ?\[')
 
 
@@ -34,7 +36,9 @@ def read_dictionaries(sources: Any, lang: str) -> Senses:
         if path.is_file():
             with opened(path) as (file, _):
                 start = file.read(_START)
-        if _WIKTEXTRACT.search(start):
+        if _OMW.search(start):
+            dictionaries.append(read_omw(path, lang))
+        elif _WIKTEXTRACT.search(start):
             dictionaries.append(read_wiktextract(path, lang))
         else:
             definitions += read_senses(path)
