@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 from ..files.reading import opened
 from .dictionary import Dictionary
+from .lmf import read_installed, read_lmf
 from .omw import read_omw
 from .senses_table import distinct_senses, read_senses, senses_from_rows
 from .senseval import Definition
 from .wiktextract import read_wiktextract
 
 _START = 1 << 20
+_LEXICON = re.compile(r"[\w.-]{2,}:[\w.+*-]+")
+_LMF = re.compile(rb"[^<]{0,9}(<[?!][^>]*>\s*)*<(!DOCTYPE )?LexicalResource")
 _OMW = re.compile(rb"(?m)^\d{8}-[nvasr]\t([\w-]+:)?(lemma|def|exe)\t")
 _WIKTEXTRACT = re.compile(rb'(?m)^[^"\n]{0,9}\{.*?"senses": ?\[')
 
@@ -36,7 +39,11 @@ def read_dictionaries(sources: Any, lang: str) -> Senses:
         if path.is_file():
             with opened(path) as (file, _):
                 start = file.read(_START)
-        if _OMW.search(start):
+        if not path.exists() and _LEXICON.fullmatch(str(path)):
+            dictionaries += read_installed(str(path), lang)
+        elif _LMF.match(start):
+            dictionaries += read_lmf(path, lang)
+        elif _OMW.search(start):
             dictionaries.append(read_omw(path, lang))
         elif _WIKTEXTRACT.search(start):
             dictionaries.append(read_wiktextract(path, lang))
