@@ -249,6 +249,10 @@ class Inventory(Part):
     def sense_rows(self, word: int) -> range:
         return range(self.word_starts[word], self.word_starts[word + 1])
 
+    def throughout(self, flags: np.ndarray) -> np.ndarray:
+        """For each sense, whether all those of its word are flagged."""
+        return np.logical_and.reduceat(flags, self.word_starts[:-1])[self.sense_words]
+
     @cached_property
     def sense_words(self) -> np.ndarray:
         """The word of each sense."""

@@ -37,6 +37,8 @@ class Examples:
     resources: Resources = field(default_factory=dict)
     private: bool = False
     """Whether names are hidden in the texts, and must be in any others."""
+    lent: np.ndarray | bool = False
+    """Whether another model scores each sense, in place of its definition and its rank."""
     memo: dict[Any, Any] = field(default_factory=dict)
     """For work that does not depend on the labels, which all folds share."""
 

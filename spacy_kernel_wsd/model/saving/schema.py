@@ -30,6 +30,7 @@ from ...resources.synonyms import Synonyms
 from ..corrections import Corrections
 from ..doubt import Doubt
 from ..experts import DenseWeights, Experts, SparseWeights, SupportVectors
+from ..linked import Linked
 from ..model import Model
 from ..overlap import Overlap
 from ..prior import Prior
@@ -67,6 +68,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "corrections": (Corrections, "words experts kernels resources"),
     "overlap": (Overlap, "domain fading signatures strengths"),
     "doubt": (Doubt, "weights bias crowding rate sharpness scored"),
+    "linked": (Linked, "model rows"),
     "prior": (Prior, "frequency capitals"),
     "shared": (Shared, "inputs bias hidden rows vectors"),
     "model": (

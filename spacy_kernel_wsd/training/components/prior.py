@@ -34,7 +34,7 @@ class SenseFrequency:
         totals = np.add.reduceat(inventory.frequencies, firsts)[words]
         listed = self.listed * inventory.frequencies / np.maximum(totals, 1e-9)
         counted = (1 - self.listed * (totals > 0)) * counts / np.add.reduceat(counts, firsts)[words]
-        frequency = np.log(listed + counted)
+        frequency = np.log(listed + counted) * np.logical_not(examples.lent)
         # Rounded values compress to a fraction of the size.
         rounded = np.round(frequency * 32).astype(np.float32) / 32
         return Prior(rounded, _capital_gains(natural))

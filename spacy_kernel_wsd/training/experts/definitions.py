@@ -42,7 +42,9 @@ class Definitions:
 
     def _build(self, examples: Examples) -> Experts:
         inventory = examples.inventory
-        rows = inventory.ambiguous.nonzero()[0]
+        lent = np.broadcast_to(examples.lent, len(inventory))
+        needed = inventory.ambiguous & ~inventory.throughout(lent)
+        rows = needed.nonzero()[0]
         starts = changes(inventory.sense_words[rows]).nonzero()[0]
         # Chunks of whole words keep memory flat.
         chunks = np.split(rows, starts[changes(starts // _CHUNK)])[1:]
@@ -55,7 +57,7 @@ class Definitions:
             if isinstance(examples.kernels[name], BagOfWords):
                 blocks.append(_sparse_weights(name, inventory, *columns))
             else:
-                places = np.where(inventory.ambiguous, inventory.ambiguous.cumsum() - 1, -1)
+                places = np.where(needed, needed.cumsum() - 1, -1)
                 blocks.append(DenseWeights(name, places.astype(np.int32), Vectors(*columns)))
         return Experts(np.zeros(len(inventory), np.float32), blocks)
 
@@ -66,6 +68,7 @@ class Definitions:
         starts = tokens.doc_starts[:-1]
         glosses = Contexts(tokens, words, starts, starts, np.full(len(starts), -1))
         trust = np.array([1.0 if inventory.sense(row).definition else self.labels for row in rows])
+        trust *= ~np.broadcast_to(examples.lent, len(inventory))[rows]
         for name, weight in examples.usable(self.kernels).items():
             kernel = examples.kernels[name]
             if not isinstance(kernel, BagOfWords | Domain):

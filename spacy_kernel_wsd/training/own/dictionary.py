@@ -15,6 +15,9 @@ from ...corpora.gloss_examples import synset_examples
 from ...dictionaries.dictionary import Dictionary, compile_inventory
 from ...dictionaries.formats import Senses
 from ...inventory.table import OWN, Inventory, Synset
+from ...model.linked import Linked
+from ...model.model import Model
+from ..components.linked import Lender, link
 from ..components.prior import SenseFrequency
 from ..examples import Examples, gather_examples
 from ..experts.definitions import Definitions
@@ -26,8 +29,12 @@ _LEVELS = 127
 
 
 def dictionaries_material(
-    docs: Sequence[Doc], senses: Senses, analyser: Analyser, nlp: Language | None
-) -> Material:
+    docs: Sequence[Doc],
+    senses: Senses,
+    analyser: Analyser,
+    base: Model | None,
+    nlp: Language | None,
+) -> tuple[Material, Linked | None]:
     """The dictionaries alone say which words and senses there are. Tables count as one more."""
     glossary, language = Dictionary(OWN), analyser.language
     for row, each in enumerate(senses.definitions):
@@ -54,7 +61,10 @@ def dictionaries_material(
     is_stop = [all(word in stops for word in lemma.split("_")) for lemma in inventory.lemmas]
     finder = replace(plain_finder(inventory, analyser, forms), stops=np.array(is_stop))
     instances = [instances_of(doc) for doc in docs]
-    return Material(illustrated(docs, instances, inventory, analyser, nlp), finder)
+    linked = link(inventory, base)
+    lent = linked.rows >= 0 if linked else False
+    examples = illustrated(docs, instances, inventory, analyser, nlp, lent)
+    return Material(replace(examples, lent=lent), finder), linked
 
 
 def illustrated(
@@ -63,6 +73,7 @@ def illustrated(
     inventory: Inventory,
     analyser: Analyser,
     nlp: Language | None,
+    lent: np.ndarray | bool = False,
 ) -> Examples:
     """The documents' examples, and the inventory's own for words that then have one of each sense.
 
@@ -72,29 +83,30 @@ def illustrated(
     def bases(form: str) -> list[str]:
         return [*analyser.bases(form), *singulars(form)]
 
-    def are_whole(senses: np.ndarray) -> np.ndarray:
-        return np.logical_and.reduceat(senses, inventory.word_starts[:-1])
-
     labels = {sense for in_doc in instances for each in in_doc for sense in each.senses}
     shown = np.array([bool(each) for each in inventory.examples], bool)[inventory.synsets]
     if not shown.any():
         return gather_examples(analyser.read(docs), instances, inventory, analyser, len(docs))
     shown |= [key in labels for key in inventory.keys]
-    synsets = inventory.synsets[are_whole(shown)[inventory.sense_words] & inventory.ambiguous]
+    synsets = inventory.synsets[
+        inventory.throughout(shown & np.logical_not(lent)) & inventory.ambiguous
+    ]
     texts = (text for row in np.unique(synsets) for text in synset_examples(inventory, row, bases))
     further = list(to_docs(texts, nlp or spacy.blank(analyser.lang)))
     tokens, instances = analyser.read([*docs, *further]), [*instances, *map(instances_of, further)]
     examples = gather_examples(tokens, instances, inventory, analyser, len(docs))
-    whole = are_whole(np.bincount(examples.labels.values, minlength=len(inventory)) > 0)
-    return examples.take(examples.natural | whole[examples.contexts.words])
+    whole = inventory.throughout(np.bincount(examples.labels.values, minlength=len(inventory)) > 0)
+    return examples.take(examples.natural | whole[examples.first_labels])
 
 
-def suited(recipe: Recipe, inventory: Inventory) -> Recipe:
+def suited(recipe: Recipe, inventory: Inventory, linked: Linked | None) -> Recipe:
     """With a prior where order or counts mean something, and small weights for a dictionary."""
     learners, is_own = dict(recipe.learners), inventory.id == OWN
     has_prior = any(isinstance(each, SenseFrequency) for each in learners.values())
     if not has_prior and (not is_own or inventory.frequencies.any()):
         learners["prior"] = SenseFrequency(listed=0.8, weight=0.5)
+    if linked:
+        learners["linked"] = Lender(linked)
     for name, each in learners.items():
         if not is_own and isinstance(each, ExpertLearner | Definitions):
             learners[name] = replace(each, levels=each.levels or _LEVELS)

@@ -55,10 +55,10 @@ def train_own(
     nlp: Language | None = None,
 ) -> tuple[Model, list[Lesson]]:
     if senses.dictionaries:
-        material = dictionaries_material(docs, senses, analyser, nlp)
+        material, linked = dictionaries_material(docs, senses, analyser, base, nlp)
     else:
-        material = own_material(docs, senses.definitions, analyser, base, nlp)
-    recipe = suited(recipe, material.examples.inventory)
+        material, linked = own_material(docs, senses.definitions, analyser, base, nlp), None
+    recipe = suited(recipe, material.examples.inventory, linked)
     unhidden = material.examples
     own = _hiding_names(unhidden, recipe)
     material = material._replace(examples=own)
