@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import are_below, require
-from ..inventory.pos import ANY, NOUN, VERB
+from ..inventory.pos import ADV, ANY, NOUN, VERB
 from ..parts import Part
 from . import language
 from .choosing import choose
 from .features import FeatureTable, Sparse, compile_templates
-from .lexicon import Lexicon
+from .lexicon import BY_LEMMA, Lexicon
 from .places import compile_places, positions_at
 from .spellings import LOWER, NUMBER, UPPER
 from .targets import Contexts
@@ -23,6 +23,7 @@ COMMON, MIXED, NAME, ABBREVIATION = range(4)
 """How a word is written: its senses have no, some or only capitals; or it must be in capitals."""
 
 _AROUND = compile_places("-1", "+1", "+verb")
+_AHEAD = compile_places("+1", "+2")
 _PHRASAL = 0.9
 _CHUNK = 8192
 
@@ -179,22 +180,25 @@ class Finder(Part):
         return chances
 
     def _by_rule(self, tokens: Tokens, readings: Readings, stops: np.ndarray) -> np.ndarray:
-        words, first, last, particle, _ = readings
+        words, first, last, particle, routes = readings
         pos, casing, roles = self.lexicon.word_pos[words], self.casing[words], tokens.roles[first]
         fits = (pos == ANY) | (pos == tokens.classes[np.where(pos == NOUN, last, first)])
         is_name = (roles & language.NAME > 0) & (casing != COMMON)
         is_open = (roles & language.CONTENT > 0) & (fits | ~stops) | is_name
-        is_open &= ~tokens.language.is_grammatical(tokens, first)
-        # Too little for an auxiliary, but enough for a content word that is mistagged.
-        single = is_open * np.select([is_name, stops, fits], [1, 0.2, 4], 0.16)
+        ahead = positions_at(tokens, first, first, _AHEAD)
+        one, two = np.where(ahead >= 0, tokens.classes[ahead], ANY).T
+        is_auxiliary = (tokens.classes[first] == VERB) & (np.where(one == ADV, two, one) == VERB)
+        is_auxiliary &= np.isin(first, first[stops & ~readings.is_multiword])
+        is_open &= ~is_auxiliary & ~tokens.language.is_grammatical(tokens, first)
+        # The lemma leads, since "houses" may have an entry that only says "plural of house".
+        # A word of another class is just likely enough where the tag may be wrong.
+        single = is_open * np.where(fits, np.where(routes & BY_LEMMA, 40, 4), 0.16)
         # No tag marks a phrase that serves as an adjective or an adverb.
         phrase = ~stops & (fits | (pos > VERB)) & (particle < 0)
         chances = np.where(readings.is_multiword, _PHRASAL * phrase, single)
         chances = np.where(tokens.tags[first] == 0, ~stops & (particle < 0), chances)
-        miscased = (
-            (casing == NAME) & (tokens.shapes[first] == LOWER) & (tokens.shapes[last] == LOWER)
-        )
-        return chances * ~(miscased | _is_false_plural(tokens, readings))
+        is_lower = (tokens.shapes[first] == LOWER) & (tokens.shapes[last] == LOWER)
+        return chances * ~(is_lower & (casing == NAME) | _is_false_plural(tokens, readings))
 
 
 def _is_false_plural(tokens: Tokens, readings: Readings) -> np.ndarray:

@@ -28,6 +28,8 @@ LINES = [
     word("Maus", "noun", "mouse", lang="de"),
     word("can", "verb", "To seal in a tin."),
     word("have", "verb", "To own."),
+    word("has", "verb", "A form of have."),
+    word("ha", "noun", "A laugh."),
     word("in", "noun", "Influence."),
     word("in the", "adv", "Within."),
     word("baker", "noun", "One who bakes."),
@@ -48,7 +50,7 @@ def path(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def nlp(path):
-    assert str(train(senses=path, output=path.parent / "model").report) == "13 senses of 10 words."
+    assert str(train(senses=path, output=path.parent / "model").report) == "15 senses of 12 words."
     return spacy.load(path.parent / "model")
 
 
@@ -73,7 +75,7 @@ def test_forms_and_languages(path):
 @pytest.mark.parametrize(
     "text, keys",
     [
-        ("Mr Baker can sit in the sun, and has eaten.", []),
+        ("Mr Baker can sit in the sun, and has not eaten.", []),
         (
             "The baker has a tin opener.",
             ["en-baker-noun-1", "en-have-verb-1", "en-tin_opener-noun-1"],
