@@ -1,6 +1,7 @@
 """Wordnets in WN-LMF, as files or as lexicons that the `wn` package has installed."""
 
 import re
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,6 +20,7 @@ from .dictionary import (
 )
 
 _HYPERNYMS = "hypernym", "instance_hypernym"
+_QUICK = 5_000_000
 
 
 def read_lmf(path: Path, lang: str) -> list[Dictionary]:
@@ -49,8 +51,9 @@ def _wn(source: str) -> Any:
 
 def _read(plain: Path, source: str, lang: str) -> list[Dictionary]:
     wn = _wn(source)
+    bar = wn.util.ProgressBar if sys.stderr.isatty() and plain.stat().st_size > _QUICK else None
     try:
-        lexicons = wn.lmf.load(plain, progress_handler=None)["lexicons"]
+        lexicons = wn.lmf.load(plain, progress_handler=bar)["lexicons"]
         if any(each.get("extends") for each in lexicons):
             raise DataError("extends another lexicon. Give a whole one.")
         found = [_convert(each, source) for each in lexicons if is_language(each["language"], lang)]

@@ -20,7 +20,7 @@ from ...model.model import Model
 from ..components.linked import Lender, link
 from ..components.prior import SenseFrequency
 from ..examples import Examples, gather_examples
-from ..experts.definitions import Definitions
+from ..experts.definitions import Definitions, progress
 from ..experts.learner import ExpertLearner
 from ..finder import plain_finder
 from ..fit import Material, Recipe
@@ -91,7 +91,8 @@ def illustrated(
     synsets = inventory.synsets[
         inventory.throughout(shown & np.logical_not(lent)) & inventory.ambiguous
     ]
-    texts = (text for row in np.unique(synsets) for text in synset_examples(inventory, row, bases))
+    rows = progress(np.unique(synsets), "Examples")
+    texts = (text for row in rows for text in synset_examples(inventory, row, bases))
     further = list(to_docs(texts, nlp or spacy.blank(analyser.lang)))
     tokens, instances = analyser.read([*docs, *further]), [*instances, *map(instances_of, further)]
     examples = gather_examples(tokens, instances, inventory, analyser, len(docs))
