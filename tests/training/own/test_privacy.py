@@ -61,6 +61,7 @@ def holds(nlp, word):
         ("en", "Mrs. Okonkwo-Lindqvist"),
         ("en", "48213977"),
         ("en", "qx48213"),
+        ("en", "555-0142"),
         ("en", "vantrobe@example.org"),
         ("es", "Eulalia Quintanar"),
         ("de", "Frau Quandtberg"),
