@@ -113,7 +113,7 @@ commands:
     script:
       - >-
         python -m scripts.encoder.two_sided.train ${vars.encoder} assets ${vars.two_sided}/modern
-        --layers 9 --steps 4000 --rate 1e-4 --refreshes 0 0.12 0.4 0.72 --seed 1
+        --layers 9 --steps 4000 --rate 1e-4 --refreshes 0 0.12 0.4 0.72 --seed 1 --handicap 2
         --start ${vars.two_sided}/public/model.pt --modern data/modern
     deps: ["${vars.two_sided}/public/model.pt", data/modern]
     outputs: ["${vars.two_sided}/modern/model.pt"]

@@ -23,8 +23,8 @@ from spacy_kernel_wsd.corpora.semcor import read_semcor
 from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
 from spacy_kernel_wsd.languages.english.morphology import Morphology
 
-# The engine weighs and calibrates its components on every twentieth training document.
-_CALIBRATION_EVERY = 20
+# Held-out SemCor has too few rare senses, so every twentieth training document adds its own.
+_RARE_EVERY = 20
 _HELD_OUT_EVERY = 20
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b")
 
@@ -53,7 +53,8 @@ def read_material(assets: Path, modern: Path | None) -> Material:
     dictionary = Dictionary.of(wordnet, added)
 
     documents, held_out = split_semcor(read_semcor(corpora / "semcor.zip", wordnet))
-    documents = [text for number, text in enumerate(documents) if number % _CALIBRATION_EVERY]
+    spare = documents[::_RARE_EVERY]
+    documents = [text for number, text in enumerate(documents) if number % _RARE_EVERY]
     counts = Counter(key for text in documents for each in text.instances for key in each.senses)
 
     glosses = [each for each in read_glosstag(assets / "glosstag", wordnet) if each.targets]
@@ -74,7 +75,7 @@ def read_material(assets: Path, modern: Path | None) -> Material:
     dev = {"semcor": list(sentences_of(held_out)), "masc": list(read_masc(masc, wordnet, "dev"))}
     if (semeval := assets / "raganato/semeval2007.data.xml").exists():
         dev["semeval2007"] = list(sentences_of(read_labelled(semeval)))
-    dev["rare semcor"] = _rare(dev["semcor"], dictionary, counts)
+    dev["rare semcor"] = _rare([*dev["semcor"], *sentences_of(spare)], dictionary, counts)
     dev["rare examples"] = _rare(unseen, dictionary, counts)
     if modern:
         written = read_written(modern / "sentences", dictionary.senses)

@@ -106,6 +106,13 @@ class Syllabus:
         odds = [self._odds(keys).sum() / min(len(keys), _SENSES_A_WORD) for keys in self._words]
         self._word_odds = np.cumsum(odds)
 
+    def unlabelled(self) -> np.ndarray:
+        """Whether each meaning is never the right answer."""
+        dictionary = self._material.dictionary
+        labels = {key for _, each in self.sentences for x in each.targets for key in x.senses}
+        rows = [dictionary.senses[key].meaning for key in labels & dictionary.senses.keys()]
+        return ~np.isin(np.arange(len(dictionary.meanings)), rows)
+
     def meanings(self) -> set[int]:
         """All that a question can ask about."""
         targets = ((each, target) for _, each in self.sentences for target in each.targets)

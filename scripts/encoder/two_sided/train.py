@@ -21,6 +21,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, required=True)
     parser.add_argument("--refreshes", type=float, nargs="+", required=True, metavar="SHARE")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--handicap", type=float, default=0.0, help="of meanings with no label")
     parser.add_argument("--start", type=Path, help="an earlier stage's model.pt")
     parser.add_argument("--modern", type=Path, help="the folder of added senses and sentences")
     args = parser.parse_args()
@@ -30,7 +31,8 @@ def main() -> None:
     transformers.logging.set_verbosity_error()
 
     refreshes = tuple(args.refreshes)
-    plan = Plan(args.pretrained, args.layers, args.steps, args.rate, refreshes, seed=args.seed)
+    settings = {"seed": args.seed, "handicap": args.handicap}
+    plan = Plan(args.pretrained, args.layers, args.steps, args.rate, refreshes, **settings)
     wiktionary = args.assets / "wiktionary"
     unseen = read_wiktionary_exam(wiktionary) if wiktionary.exists() else None
     Trainer(plan, read_material(args.assets, args.modern), unseen).run(args.output, args.start)

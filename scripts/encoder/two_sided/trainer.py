@@ -43,6 +43,9 @@ class Plan:
     only the definitions that a step reads are trained against."""
     pieces: int = 3000
     seed: int = 0
+    handicap: float = 0.0
+    """Taken in training from the score of a meaning that has no label. It is only ever a wrong
+    answer, and would otherwise be pushed away from every context."""
 
 
 class Trainer:
@@ -55,6 +58,7 @@ class Trainer:
         self.offsets = Offsets(material.dictionary)
         self.syllabus = Syllabus(material, network.tokenizer, network.mask_id)
         self.stored = torch.zeros(len(material.dictionary.meanings), WIDTH, dtype=torch.half)
+        self._handicaps = plan.handicap * torch.from_numpy(self.syllabus.unlabelled())
         self.done, self.seconds = 0, 0.0
         self.figures: list[dict[str, Any]] = []
         self._refreshes = {round(share * plan.steps) for share in plan.refreshes}
@@ -110,14 +114,15 @@ class Trainer:
 
         drawn = list(step.drawn)
         others = torch.stack([torch.full((len(drawn),), -1e4), nones[drawn, 1]], 1)
-        scores, questions = contexts[drawn] @ definitions.T, list(step.drawn.values())
-        read = loss(scores, np.array(step.defined), others, questions)
+        scores = contexts[drawn] @ definitions.T - self._handicaps[step.defined]
+        read = loss(scores, np.array(step.defined), others, list(step.drawn.values()))
         stored = torch.zeros(())
         if not words_only:
             meanings = np.unique([meaning for each in step.questions for meaning in each.meanings])
             vectors = self.stored[meanings] + self.offsets(meanings)
             others = torch.stack([contexts @ network.name, nones[:, 0]], 1)
-            stored = loss(contexts @ vectors.T, meanings, others, step.questions)
+            scores = contexts @ vectors.T - self._handicaps[meanings]
+            stored = loss(scores, meanings, others, step.questions)
         (read / _DRAWN_LABELS + stored / _STORED_LABELS).backward()
 
         self.done += 1
