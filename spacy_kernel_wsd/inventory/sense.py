@@ -55,6 +55,13 @@ class Sense:
             for table, at in wanted
         )
 
+    def copy(self) -> "Sense":
+        """With lists of its own."""
+        # Quicker than a frozen class's __init__.
+        sense = object.__new__(Sense)
+        vars(sense).update(vars(self), examples=self.examples[:], synonyms=self.synonyms[:])
+        return sense
+
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -171,16 +171,17 @@ class Inventory(Part):
         return sorted(senses, key=lambda sense: [*order, sense.lemma].index(sense.lemma))
 
     def sense(self, row: int) -> Sense:
-        if (fields := self._described.get(row)) is None:
+        return self.shared_sense(row).copy()
+
+    def shared_sense(self, row: int) -> Sense:
+        """For a caller that neither changes its lists nor hands it out."""
+        if (sense := self._described.get(row)) is None:
             if len(self._described) > _SENSES_REMEMBERED:
                 self._described.clear()
             word, synset = self.sense_words[row], self.synsets[row]
             pos = PARTS_OF_SPEECH[self.word_pos[word]]
-            fields = vars(self.describe(self.keys[row], self.lemmas[word], pos, synset))
-            self._described[row] = fields
-        # A copy, since a caller may change its lists; and quicker than a frozen class's __init__.
-        sense = object.__new__(Sense)
-        vars(sense).update(fields, examples=fields["examples"][:], synonyms=fields["synonyms"][:])
+            sense = self.describe(self.keys[row], self.lemmas[word], pos, synset)
+            self._described[row] = sense
         return sense
 
     def describe(self, key: str, lemma: str, pos: str, synset: int) -> Sense:
@@ -289,7 +290,7 @@ class Inventory(Part):
         return Ragged(starts_of(sizes), np.argsort(self.synsets, kind="stable"))
 
     @cached_property
-    def _described(self) -> dict[int, dict[str, Any]]:
+    def _described(self) -> dict[int, Sense]:
         return {}
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The token attributes: registering them, and reading what the component stored.
+"""The attributes: registering them, and reading what the component stored.
 
 Values are plain data in `doc.user_data`, keyed by the character offset of their word. So they stay
 in place through saving, merging and retokenising.
@@ -47,6 +47,7 @@ def register() -> None:
         Token.set_extension(name, getter=getter, setter=partial(_set, name), force=True)
     Token.set_extension("sense_info", getter=sense_info, force=True)
     Token.set_extension("sense_tokens", getter=sense_tokens, force=True)
+    Doc.set_extension("senses", getter=records, force=True)
 
 
 def word_start(token: Token) -> int:
@@ -65,7 +66,8 @@ def sense_info(token: Token) -> Sense | None:
     if (key := stored.get(("._.", SENSE, start, None))) is None:
         return None
     word = stored.get(("._.", WORD, start, None))
-    return describe(key, word and stored.get(("._.", INVENTORY, start, None)), word)
+    info = describe(key, word and stored.get(("._.", INVENTORY, start, None)), word)
+    return info and info.copy()
 
 
 def sense_tokens(token: Token) -> list[Token]:
@@ -78,32 +80,54 @@ def sense_tokens(token: Token) -> list[Token]:
 
 
 def expressions(doc: Doc) -> list[Expression]:
-    """A Doc's tagged words and multiwords, in text order."""
-    # One pass over what is stored is cheaper than a look-up for each token and attribute.
-    columns: dict[str, dict] = {name: {} for name in STORED}
-    for key, value in user_data(doc).items():
-        if type(key) is tuple and len(key) == 4 and key[3] is None and key[1] in columns:
-            columns[key[1]][key[2]] = value
-    senses, scores, candidates, multiwords, names, words = columns.values()
-    starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).T.astype(int).tolist()
-    orths, strings, lang = doc.to_array("ORTH").tolist(), doc.vocab.strings, doc.lang_
+    """A Doc's tagged words and multiwords, in text order. Their `info` is not to be changed."""
+    stored, strings, lang = user_data(doc).get, doc.vocab.strings, doc.lang_
+    openings, lengths, orths = _columns(doc, "IDX", "LENGTH", "ORTH")
     heads = {orth: _head_start(strings[orth], lang) for orth in set(orths)}
     found: dict[tuple, Expression] = {}
     infos: dict[Any, Sense] = {}
-    for opening, length, orth in zip(starts, lengths, orths, strict=True):
-        if (sense := senses.get(start := opening + heads[orth])) is None:
+    for opening, length, orth in zip(openings, lengths, orths, strict=True):
+        if (key := stored(("._.", SENSE, start := opening + heads[orth], None))) is None:
             continue
-        ranges: tuple = ((start if heads[orth] else opening, opening + length),)
-        if parts := multiwords.get(start):
+        ranges: tuple = ((start, opening + length),)
+        if parts := stored(("._.", PARTS, start, None)):
             ranges = tuple([(max(start + a, 0), start + b) for a, b in parts])
-        word = words.get(start)
-        identity = (sense, names.get(start), *word) if word else sense
-        if (info := infos.get(identity)) is None:
-            info = describe(sense, names.get(start), word) or Sense(sense, "", None, None)
-            infos[identity] = info
-        score, ranked = scores.get(start) or 0.0, candidates.get(start) or []
-        found.setdefault(ranges, Expression(ranges, sense, score, info, ranked))
+            if ranges in found:
+                continue
+        word = stored(("._.", WORD, start, None))
+        name = word and stored(("._.", INVENTORY, start, None))
+        if (info := infos.get(identity := (key, name, *word) if word else key)) is None:
+            info = infos[identity] = describe(key, name, word) or Sense(key, "", None, None)
+        score = stored(("._.", SCORE, start, None)) or 0.0
+        ranked = stored(("._.", CANDIDATES, start, None)) or []
+        found[ranges] = Expression(ranges, key, score, info, ranked)
     return list(found.values())
+
+
+def records(doc: Doc, text: str | None = None, offset: int = 0) -> list[dict[str, Any]]:
+    """`doc._.senses`, and the records of `tag`, whose Doc may begin at `offset` in a document."""
+    text, found = _text(doc) if text is None else text, []
+    for parts, key, score, info, candidates in expressions(doc):
+        start, end = parts[0][0], parts[-1][1]
+        record = {
+            "start": start + offset,
+            "end": end + offset,
+            "text": text[start:end],
+            "lemma": info.lemma,
+            "pos": info.pos or "",
+            "sense": key,
+            "definition": info.definition,
+            "synset_id": info.synset_id,
+            "ili": info.ili,
+            "supersense": info.supersense,
+            "score": round(score * 1e6) / 1e6,
+        }
+        if len(parts) > 1:
+            record["parts"] = [[first + offset, last + offset] for first, last in parts]
+        if candidates:
+            record["candidates"] = list(map(list, candidates))
+        found.append(record)
+    return found
 
 
 def describe(key: str, name: str | None, word: Sequence | None) -> Sense | None:
@@ -111,11 +135,11 @@ def describe(key: str, name: str | None, word: Sequence | None) -> Sense | None:
     if not word:
         wordnet: Any = find_inventory(WORDNET) if "%" in key else None
         row = None if wordnet is None else wordnet.rows_by_key.get(key)
-        return None if row is None else wordnet.sense(row)
+        return None if row is None else wordnet.shared_sense(row)
     (lemma, pos, definition), link = word[:3], word[3] if len(word) > 3 else None
     inventory = find_inventory(name) if name else None
     if inventory and (row := inventory.sense_row(key, lemma, pos or "")) >= 0:
-        return inventory.sense(row)
+        return inventory.shared_sense(row)
     if link and (synset := (wordnet := find_inventory(WORDNET)).synset_row(link)) >= 0:
         linked = wordnet.describe(key, lemma, pos, synset)
         return Sense(**vars(linked) | {"definition": definition, "inventory": name or ""})
@@ -133,6 +157,16 @@ def rival(sense: Sense, key: str) -> Sense:
         return Sense(key, sense.lemma, sense.pos, None)
     row = inventory.sense_row(key, sense.lemma, sense.pos or "")
     return inventory.sense(row) if row >= 0 else inventory[key]
+
+
+def _columns(doc: Doc, *names: Any) -> Any:
+    return doc.to_array(list(names)).reshape(-1, len(names)).T.tolist()
+
+
+def _text(doc: Doc) -> str:
+    """`Doc.text` makes a Token of every word."""
+    (orths, spaces), strings = _columns(doc, "ORTH", "SPACY"), doc.vocab.strings
+    return "".join([strings[orth] + " " * space for orth, space in zip(orths, spaces, strict=True)])
 
 
 def _get(name: str, token: Token) -> Any:

@@ -20,8 +20,6 @@ from spacy.vocab import Vocab
 from spacy_kernel_wsd.cli.main import STOP_SIGNALS, main
 from spacy_kernel_wsd.cli.tagging import batches, cluster, formats, workers
 from spacy_kernel_wsd.files.pieces import pieces
-from spacy_kernel_wsd.inventory.sense import Sense
-from spacy_kernel_wsd.pipeline.attributes import Expression
 from spacy_kernel_wsd.pipeline.display import render
 from spacy_kernel_wsd.pipeline.loading import load_pipeline
 
@@ -77,9 +75,11 @@ def descendants(pid):
 
 def test_jsonl_has_the_component_s_senses_at_offsets_into_the_file(tag, nlp):
     Path("a.txt").write_bytes(STORY.encode())
-    record, doc = json.loads(tag("a.txt", "--format", "jsonl").out), nlp(STORY)
+    record = json.loads(tag("a.txt", "--format", "jsonl", "--n-best", "4").out)
+    doc = nlp(STORY)
     assert (record["id"], record["text"]) == ("a.txt", STORY)
     assert "interest rate" in [entry["text"] for entry in record["senses"]]
+    assert record["senses"] == doc._.senses
     covered = {}
     for entry in record["senses"]:
         span = doc.char_span(entry["start"], entry["end"])
@@ -90,11 +90,9 @@ def test_jsonl_has_the_component_s_senses_at_offsets_into_the_file(tag, nlp):
     assert covered == by_offset(doc)
 
 
-def test_a_split_verb_is_one_entry(monkeypatch):
-    verb = Expression(((0, 4), (8, 12)), "s", 1.0, Sense("s", "turn_down", "VERB", None), [])
-    monkeypatch.setattr(formats, "expressions", lambda doc: [verb])
+def test_a_split_verb_is_one_entry(nlp):
     piece = batches.Piece("a", 100, "Turn it down")
-    entry = json.loads(formats.Jsonl().fragment(None, piece))
+    entry = json.loads(formats.Jsonl().fragment(nlp(piece.text), piece))
     assert (entry["start"], entry["end"], entry["text"]) == (100, 112, "Turn it down")
     assert entry["parts"] == [[100, 104], [108, 112]]
 

@@ -10,7 +10,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from json.encoder import encode_basestring_ascii as _quote
 from typing import Any
 
 from spacy.tokens import Doc, DocBin
@@ -19,9 +18,8 @@ from spacy.vocab import Vocab
 from ...files.cells import protect
 from ...files.streams import Document
 from ...files.tag_output import DOC_BIN_VERSION
-from ...inventory.sense import Sense
 from ...pipeline import display
-from ...pipeline.attributes import Expression, expressions
+from ...pipeline.attributes import Expression, expressions, records
 from .batches import Piece
 from .conllu import one_line, sentences
 
@@ -31,7 +29,7 @@ Tagged = Iterable[tuple[Document, Iterator[Any]]]
 # Control characters, and those that reorder text, which a terminal would obey.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # Escaping all but ASCII keeps a line one line for every reader, and harmless on a terminal.
-_json = json.JSONEncoder().encode
+_json = json.JSONEncoder(check_circular=False).encode
 # Quoting each sense's definition once keeps writing far cheaper than tagging.
 _SENSES_REMEMBERED = 1 << 15
 
@@ -75,19 +73,7 @@ class Table(Format):
 
 class Jsonl(Format):
     def fragment(self, doc: Doc, piece: Piece) -> str:
-        text, offset, entries = piece.text, piece.offset, []
-        for parts, _, score, info, candidates in expressions(doc):
-            start, end, more = parts[0][0], parts[-1][1], ""
-            if len(parts) > 1:
-                more += f', "parts": {[[first + offset, last + offset] for first, last in parts]}'
-            if candidates:
-                more += f', "candidates": {_json(candidates)}'
-            entries.append(
-                f'{{"start": {start + offset}, "end": {end + offset}, '
-                f'"text": {_quote(text[start:end])}, '
-                f'{_json_fields(info)}, "score": {score:.6f}{more}}}'
-            )
-        return ", ".join(entries)
+        return _json(records(doc, piece.text, piece.offset))[1:-1]
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
         yield f'{{"id": {_json(document.id)}, "text": {_json(document.text)}, "senses": ['
@@ -172,14 +158,6 @@ def printable(line: str) -> str:
     if line.isprintable():
         return line
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], line)
-
-
-@lru_cache(maxsize=_SENSES_REMEMBERED)
-def _json_fields(sense: Sense) -> str:
-    return (
-        f'"lemma": {_quote(sense.lemma)}, "pos": {_quote(sense.pos or "")}, '
-        f'"sense": {_quote(sense.key)}, "definition": {_json(sense.definition)}'
-    )
 
 
 @lru_cache(maxsize=_SENSES_REMEMBERED)
