@@ -6,18 +6,23 @@ description: >
 vars:
   # A folder to use in place of the network, laid out as the paths in assets/sources.tsv.
   mirror: ""
-  wordnet: "assets/nltk_data/corpora/wordnet.zip"
-  encoder: "intfloat/e5-small-v2"
-  two_sided: "training/two_sided"
+  teacher: "contextual/spacy_kernel_wsd_contextual/model"
+  pretrained: "intfloat/e5-small-v2"
+  encoder: "training/encoder"
 
 directories: ["assets", "corpus", "training", "metrics"]
 
 workflows:
-  all: [fetch, convert, train, evaluate]
+  all: [fetch, convert, distil, train, evaluate]
   papers: [fetch-papers, convert, report-papers]
   contextual:
-    [fetch, convert, encode-glosses, tune-encoder, train-contextual, evaluate-contextual]
-  two-sided: [fetch, train-two-sided, train-two-sided-modern, export-two-sided, label-untagged]
+    - fetch
+    - convert
+    - train-encoder
+    - train-encoder-modern
+    - export-encoder
+    - train-contextual
+    - evaluate-contextual
 
 commands:
   # spaCy's own `assets` step exits with 0 on a failed download, so a script does the fetching.
@@ -42,11 +47,26 @@ commands:
     outputs:
       [corpus/dictionary, corpus/train, corpus/examples, corpus/variants.spacy, corpus/heldout.spacy]
 
+  - name: distil
+    help: "Have the shipped contextual model label the training texts' other words"
+    script:
+      - >-
+        python -m scripts.distil ${vars.teacher} corpus/distilled.spacy corpus/train/semcor.spacy
+        corpus/train/written.spacy corpus/examples/masc.spacy corpus/examples/wordnet.spacy
+    deps: [scripts/distil.py, corpus/train, corpus/examples]
+    outputs: [corpus/distilled.spacy]
+
   - name: train
     help: "Train the default model"
     script:
       - "python -m spacy train configs/en.cfg --output training/en"
-    deps: [configs/en.cfg, corpus/dictionary, corpus/train, corpus/examples, corpus/variants.spacy]
+    deps:
+      - configs/en.cfg
+      - corpus/dictionary
+      - corpus/train
+      - corpus/examples
+      - corpus/distilled.spacy
+      - corpus/variants.spacy
     outputs: [training/en/model-last]
 
   - name: evaluate
@@ -62,27 +82,41 @@ commands:
     no_skip: true
 
   # The contextual model's steps need the `encoders` extra.
-  - name: encode-glosses
-    help: "Encode WordNet's glosses with the pretrained encoder"
-    script:
-      - "python scripts/encode_glosses.py ${vars.encoder} ${vars.wordnet} training/glosses.npz"
-    deps: [assets/nltk_data/corpora/wordnet.zip]
-    outputs: [training/glosses.npz]
-
-  - name: tune-encoder
-    help: "Fine-tune the encoder, going on from training/encoder.checkpoint if it is there"
+  # The encoder's two stages go on from their checkpoints when they are run again.
+  - name: train-encoder
+    help: "Train the encoder of contexts and definitions on the public data"
     script:
       - >-
-        python -m scripts.tune_encoder ${vars.encoder} ${vars.wordnet} corpus
-        training/glosses.npz training/encoder --layers 9 --steps 1700
-    deps: [training/glosses.npz, corpus/train/semcor.spacy, corpus/examples/wordnet.spacy]
-    outputs: [training/encoder]
+        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}/public
+        --layers 9 --steps 7000 --rate 1.5e-4 --refreshes 0.04 0.14 0.32 0.55 0.8
+    outputs: ["${vars.encoder}/public/model.pt"]
+
+  - name: train-encoder-modern
+    help: "Train it further, with the added senses and written sentences too"
+    script:
+      - >-
+        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}/modern
+        --layers 9 --steps 4000 --rate 1e-4 --refreshes 0 0.12 0.4 0.72 --seed 1 --handicap 2
+        --start ${vars.encoder}/public/model.pt --modern data/modern
+    deps: ["${vars.encoder}/public/model.pt", data/modern]
+    outputs: ["${vars.encoder}/modern/model.pt"]
+
+  - name: export-encoder
+    help: "Quantise it, and store the vector of every meaning"
+    script:
+      - >-
+        python -m scripts.encoder.export ${vars.encoder}/modern/model.pt assets
+        ${vars.encoder}/exported --modern data/modern --notice contextual/NOTICE
+    deps: ["${vars.encoder}/modern/model.pt", data/modern, contextual/NOTICE]
+    outputs: ["${vars.encoder}/exported"]
 
   - name: train-contextual
-    help: "Train the contextual model, with the shipped default model's inventory and tagger"
+    help: "Train the contextual model, on top of the shipped default model"
     script:
-      - "python -m spacy train configs/en_contextual.cfg --output training/en_contextual"
-    deps: [configs/en_contextual.cfg, training/encoder, spacy_kernel_wsd/shipped/en]
+      - >-
+        python -m spacy train configs/en_contextual.cfg --output training/en_contextual
+        --paths.encoder ${vars.encoder}/exported --paths.senses ${vars.encoder}/exported/senses.npz
+    deps: [configs/en_contextual.cfg, "${vars.encoder}/exported", spacy_kernel_wsd/shipped/en]
     outputs: [training/en_contextual/model-last]
 
   - name: evaluate-contextual
@@ -98,43 +132,6 @@ commands:
         contextual/spacy_kernel_wsd_contextual/model --megabytes 50 --borrow en
     deps: [training/en_contextual/model-last]
     no_skip: true
-
-  # The two stages of the two-sided encoder go on from their checkpoints when they are run again.
-  - name: train-two-sided
-    help: "Train the encoder of contexts and definitions on the public data"
-    script:
-      - >-
-        python -m scripts.encoder.two_sided.train ${vars.encoder} assets ${vars.two_sided}/public
-        --layers 9 --steps 7000 --rate 1.5e-4 --refreshes 0.04 0.14 0.32 0.55 0.8
-    outputs: ["${vars.two_sided}/public/model.pt"]
-
-  - name: train-two-sided-modern
-    help: "Train it further, with the added senses and written sentences too"
-    script:
-      - >-
-        python -m scripts.encoder.two_sided.train ${vars.encoder} assets ${vars.two_sided}/modern
-        --layers 9 --steps 4000 --rate 1e-4 --refreshes 0 0.12 0.4 0.72 --seed 1 --handicap 2
-        --start ${vars.two_sided}/public/model.pt --modern data/modern
-    deps: ["${vars.two_sided}/public/model.pt", data/modern]
-    outputs: ["${vars.two_sided}/modern/model.pt"]
-
-  - name: export-two-sided
-    help: "Quantise it, and store the vector of every meaning"
-    script:
-      - >-
-        python -m scripts.encoder.two_sided.export ${vars.two_sided}/modern/model.pt assets
-        ${vars.two_sided}/exported --modern data/modern
-    deps: ["${vars.two_sided}/modern/model.pt", data/modern]
-    outputs: ["${vars.two_sided}/exported"]
-
-  - name: label-untagged
-    help: "Label the training text's untagged words with it"
-    script:
-      - >-
-        python -m scripts.encoder.two_sided.label ${vars.two_sided}/exported assets
-        ${vars.two_sided}/labels.jsonl.gz --modern data/modern
-    deps: ["${vars.two_sided}/exported"]
-    outputs: ["${vars.two_sided}/labels.jsonl.gz"]
 
   - name: fetch-papers
     help: "As fetch, with the Senseval data too"

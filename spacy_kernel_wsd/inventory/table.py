@@ -1,5 +1,6 @@
 """The inventory: words, their senses, and the synsets that senses share."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from .pos import PARTS_OF_SPEECH, open_class, parse_pos
 from .sense import Sense
 
 _SENSES_REMEMBERED = 20_000
+_LABEL_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{2,}|[A-Z]{3,}")
 OWN = "own"
 """The id of an inventory of a user's own labels."""
 
@@ -226,6 +228,10 @@ class Inventory(Part):
         words = ", ".join(self.synonyms[synset].replace("_", " ").splitlines()[:synonyms])
         texts = [self.definitions[synset], *self.examples[synset].splitlines() * examples]
         return ": ".join(filter(None, [words, "; ".join(texts)]))
+
+    def label_words(self, key: str) -> str:
+        """What a user's label such as "river_bank" says. A dictionary's keys say nothing."""
+        return " ".join(_LABEL_WORD.findall(key)) if self.id == OWN else ""
 
     def sense_row(self, key: str, lemma: str, pos: str) -> int:
         """The row of one word's sense, since words may share a label; or -1."""

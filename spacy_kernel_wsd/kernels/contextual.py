@@ -6,6 +6,7 @@ import numpy as np
 
 from ..contexts.targets import Contexts
 from ..resources.encoder import Encoder
+from ..resources.two_sided import TwoSided
 from .base import FeatureKernel, Resources, check_setting, resource
 
 _MAX_WINDOW = 100
@@ -27,4 +28,9 @@ class Contextual(FeatureKernel):
         docs = tokens.docs[contexts.first]
         first = np.maximum(contexts.first - self.window, tokens.doc_starts[docs])
         last = np.minimum(contexts.last + self.window, tokens.doc_starts[docs + 1] - 1)
-        return resource(resources, self.encoder, Encoder).vectors(tokens, first, last)
+        encoder = resource(resources, self.encoder, Encoder)
+        vectors = encoder.vectors(tokens, first, last)
+        if isinstance(encoder, TwoSided) and len(split := (contexts.particle >= 0).nonzero()[0]):
+            particles = contexts.particle[split]
+            vectors[split] += encoder.vectors(tokens, particles, particles)
+        return vectors

@@ -18,6 +18,17 @@ _TILE = 32
 
 
 @dataclass(frozen=True, eq=False)
+class DefinitionSide:
+    """A linear map from any definition's words to a sense's vector. Only training reads it."""
+
+    domain: str
+    projection: np.ndarray
+    terms: np.ndarray
+    """The rows of the domain model that have weights of their own, as head word and as any."""
+    vectors: Vectors
+
+
+@dataclass(frozen=True, eq=False)
 class Shared(Part):
     """score = v(sense) · (h + relu(h) · hidden), where h is linear in the kernels' features."""
 
@@ -27,6 +38,7 @@ class Shared(Part):
     rows: np.ndarray
     """Each sense's vector, or -1."""
     vectors: Vectors
+    definitions: DefinitionSide | None = None
 
     @property
     def uses(self) -> set[str]:

@@ -152,6 +152,8 @@ class KernelWsd(Pipe):
         resources: dict[str, Any] | None = None,
         notice: str | None = None,
         variants: str | None = None,
+        calibration: str | None = None,
+        distilled: str | None = None,
         doubt: dict[str, Any] | None = None,
         folds: int | None = None,
         rounds: int | None = None,
@@ -171,7 +173,8 @@ class KernelWsd(Pipe):
             "keep_names": keep_names,
             "doubt": doubt,
         }
-        files = inventory, illustrations, senses, unlabeled, base, notice, variants
+        files = [inventory, illustrations, senses, unlabeled, base, notice]
+        files += [variants, calibration, distilled]
         if (self._source or self._model) and not any([*settings.values(), *files]):
             return
         from ..training.recipes import recipe_from

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..contexts.tokens import Tokens
 from ..errors import ModelError
 from ..inventory.table import Inventory
 from ..parts import Part
-from .encoder_windows import Windows
+from .encoder_windows import WINDOW, Windows
 
 _GLOSS_SYNONYMS = 3
 _GLOSS_PIECES = 30
@@ -47,6 +47,8 @@ class Encoder(Part):
     """Of each dimension. Raw states all point much the same way, which would blunt a kernel."""
 
     requires = ("onnxruntime>=1.18", "tokenizers>=0.20,<1")
+    fill: ClassVar[int] = WINDOW
+    unfused: ClassVar[list[str]] = []
 
     def __post_init__(self) -> None:
         require(self.graph.dtype == self.vocabulary.dtype == np.uint8, "an encoder as bytes")
@@ -59,7 +61,8 @@ class Encoder(Part):
     def vectors(self, tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """The mean over each run of tokens. Only the windows that are needed are encoded, once."""
         if self not in tokens.memo:
-            tokens.memo.setdefault(self, _Encoding(self, Windows.of(tokens, self.tokenizer)))
+            windows = Windows.of(tokens, self.tokenizer, self.fill)
+            tokens.memo.setdefault(self, _Encoding(self, windows))
         return tokens.memo[self].means(first, last)
 
     def gloss_vectors(
@@ -74,9 +77,14 @@ class Encoder(Part):
             vectors[row] = self.run(ids).mean(axis=0)
         return vectors
 
+    def states(self, windows: Windows, window: int) -> np.ndarray:
+        """Those of all that a window reads, between two marks."""
+        opening, closing = self.marks
+        return self.run(np.r_[opening, windows.ids[slice(*windows.seen[window])], closing])
+
     def run(self, ids: np.ndarray) -> np.ndarray:
         """One window's raw states. In a batch, quantisation would scale it by its batch mates."""
-        return self._session.run(None, {"ids": ids[None]})[0][0]
+        return self.session.run(None, {"ids": ids[None]})[0][0]
 
     @cached_property
     def tokenizer(self) -> Any:
@@ -89,12 +97,18 @@ class Encoder(Part):
         return tokenizer
 
     @cached_property
-    def _session(self) -> Any:
+    def marks(self) -> list[int]:
+        """The pieces that open and close a text."""
+        return self.tokenizer.encode("").ids
+
+    @cached_property
+    def session(self) -> Any:
         runtime = import_extra("onnxruntime", "contextual")
         options = runtime.SessionOptions()
         # Callers bring their own threads or processes, and a pool would not survive a fork.
         options.intra_op_num_threads = 1
-        return runtime.InferenceSession(self.graph.tobytes(), options, ["CPUExecutionProvider"])
+        graph, providers = self.graph.tobytes(), ["CPUExecutionProvider"]
+        return runtime.InferenceSession(graph, options, providers, disabled_optimizers=self.unfused)
 
 
 class _Encoding:
@@ -120,7 +134,7 @@ class _Encoding:
     def _encode(self, window: int) -> None:
         encoder, windows = self._encoder, self._windows
         pieces = np.arange(*windows.kept[window : window + 2])
-        states = encoder.run(windows.read_by(window))[windows.places(pieces, window)]
+        states = encoder.states(windows, window)[windows.places(pieces, window)]
         steps = (states - encoder.mean) * (_STEPS_A_DEVIATION / encoder.spread)
         self._states.values[pieces] = np.rint(steps).clip(-127, 127)
         self._done[window] = True

@@ -29,11 +29,15 @@ class Windows:
     """The first piece that takes its vector from each window, followed by the total."""
     seen: np.ndarray
     """The start and end of all that each window reads."""
-    marks: tuple[int, int]
+    capitals: np.ndarray
+    opens_sentence: np.ndarray
+    """For each piece."""
 
     @classmethod
-    def of(cls, tokens: Tokens, tokenizer: Any) -> "Windows":
+    def of(cls, tokens: Tokens, tokenizer: Any, fill: int = WINDOW) -> "Windows":
+        """Whole sentences share a window of up to `fill` pieces."""
         ids: list[int] = []
+        capitals = [np.zeros(0, bool)]
         token_starts, token_ends = np.zeros((2, len(tokens)), np.int64)
         rows: list[tuple[int, int, int]] = []
         for first, end in pairwise(np.unique(tokens.doc_starts).tolist()):
@@ -48,21 +52,19 @@ class Windows:
             token_starts[first:end] = len(ids) + closes.searchsorted(stops - lengths, "right")
             token_ends[first:end] = len(ids) + opens.searchsorted(stops)
             openers = np.diff(tokens.sentences[first:end]).nonzero()[0] + first + 1
-            rows += _pack([len(ids), *token_starts[openers].tolist(), len(ids) + len(pieces)])
+            rows += _pack([len(ids), *token_starts[openers].tolist(), len(ids) + len(pieces)], fill)
+            capitals.append(capital_pieces(text, opens, closes))
             ids += pieces.ids
         table = np.array(rows, np.int64).reshape(-1, 3)
-        opening, closing = tokenizer.encode("").ids
         kept = np.append(table[:, 0], len(ids))
         numbers = np.array(ids, np.int64)
-        return cls(numbers, token_starts, token_ends, kept, table[:, 1:], (opening, closing))
+        opens_sentence = np.zeros(len(ids) + 1, bool)
+        opens_sentence[token_starts[tokens.sentence_starts[:-1]]] = True
+        flags = np.concatenate(capitals), opens_sentence
+        return cls(numbers, token_starts, token_ends, kept, table[:, 1:], *flags)
 
     def __len__(self) -> int:
         return len(self.seen)
-
-    def read_by(self, window: int) -> np.ndarray:
-        """The encoder's input."""
-        start, end = self.seen[window]
-        return np.concatenate([self.marks[:1], self.ids[start:end], self.marks[1:]])
 
     def locate(self, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, ...]:
         """For each piece of some runs of tokens: its run, its number, and its window."""
@@ -75,6 +77,12 @@ class Windows:
         return pieces - self.seen[windows, 0] + 1
 
 
+def capital_pieces(text: str, opens: np.ndarray, closes: np.ndarray) -> np.ndarray:
+    """Whether each of some ranges of a text has a capital."""
+    before = np.fromiter(map(str.isupper, f" {text}"), bool, len(text) + 1).cumsum()
+    return before[closes] > before[opens]
+
+
 def _plain(word: str) -> str:
     """With plain typography, and the capitals that a cased encoder wants."""
     if word.isascii():
@@ -83,11 +91,11 @@ def _plain(word: str) -> str:
     return "".join(letter if letter.isupper() else plain(letter) for letter in letters)
 
 
-def _pack(edges: list[int]) -> Iterator[tuple[int, int, int]]:
+def _pack(edges: list[int], fill: int) -> Iterator[tuple[int, int, int]]:
     """Windows of whole sentences, as (first kept, start, end). Too long a sentence has several."""
     opened = edges[0]
     for start, end in pairwise(edges):
-        if end - opened > WINDOW and start > opened:
+        if end - opened > fill and start > opened:
             yield opened, opened, start
             opened = start
         if end - start > WINDOW:

@@ -36,7 +36,6 @@ def calibrate(
     examples: Examples, learners: Mapping[str, Learner], folds: int, rounds: int
 ) -> tuple[dict[str, float], HeldOut | None]:
     """Hold out each of the first `rounds` folds in turn, and fit a weight for each component."""
-    guess = np.array([learner.weight for learner in learners.values()], float)
     assigned = assign_folds(examples, folds) if rounds and len(examples) else np.zeros(0, int)
     rows, blocks = [], []
     for fold in np.unique(assigned[(assigned >= 0) & (assigned < rounds)]):
@@ -48,13 +47,28 @@ def calibrate(
         rows.append(inside.nonzero()[0])
         blocks.append(np.stack([scores_of(each, examples.take(inside)) for each in components], 1))
     if not rows:
-        return dict(zip(learners, guess.tolist(), strict=True)), None
-    held, scores = examples.take(np.concatenate(rows)), np.vstack(blocks)
+        return {name: float(learner.weight) for name, learner in learners.items()}, None
+    return _weigh(learners, examples.take(np.concatenate(rows)), np.vstack(blocks), last_fold)
+
+
+def calibrate_on(
+    held: Examples, learners: Mapping[str, Learner], components: Mapping[str, Component]
+) -> tuple[dict[str, float], HeldOut]:
+    """The same on other examples, where components bring along what they learnt elsewhere."""
+    scores = np.stack([scores_of(each, held) for each in components.values()], 1)
+    return _weigh(learners, held, scores, (held, components))
+
+
+def _weigh(
+    learners: Mapping[str, Learner],
+    held: Examples,
+    scores: np.ndarray,
+    last_fold: tuple[Examples, Mapping[str, Component]],
+) -> tuple[dict[str, float], HeldOut]:
+    guess = np.array([learner.weight for learner in learners.values()], float)
     weights = fit_weights(scores, held, guess)
-    probabilities = softmax(scores @ weights, held.pairs[0])
-    return dict(zip(learners, weights.tolist(), strict=True)), HeldOut(
-        held, probabilities, last_fold
-    )
+    held_out = HeldOut(held, softmax(scores @ weights, held.pairs[0]), last_fold)
+    return dict(zip(learners, weights.tolist(), strict=True)), held_out
 
 
 def scores_of(component: Component, examples: Examples) -> np.ndarray:

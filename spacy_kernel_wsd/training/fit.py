@@ -22,7 +22,7 @@ from ..languages.choice import bare_language
 from ..languages.english.language import English
 from ..model.model import Model
 from ..model.saving.schema import kernel_name
-from .calibration import HeldOut, calibrate
+from .calibration import HeldOut, calibrate, calibrate_on
 from .components.doubt import DoubtLearner
 from .examples import Examples, Learner, check_kernel_names, gather_examples
 from .finder import learn_finder, plain_finder
@@ -66,6 +66,8 @@ class Material(NamedTuple):
 
     examples: Examples
     finder: Finder
+    calibration: Examples | None = None
+    """Held-out examples, on which to weigh the components in place of folds."""
 
 
 class Trained(NamedTuple):
@@ -84,8 +86,11 @@ def train(
             learners[name], kernels = learner.tune(examples)
             examples = replace(examples, kernels=kernels)
     weights, held_out = calibrate(examples, learners, recipe.folds, recipe.rounds)
-    weights = {name: weight * recipe.discounts.get(name, 1) for name, weight in weights.items()}
     components = {name: learner.fit(examples) for name, learner in learners.items()}
+    if material.calibration:
+        held = replace(material.calibration, kernels=examples.kernels, resources=examples.resources)
+        weights, held_out = calibrate_on(held, learners, components)
+    weights = {name: weight * recipe.discounts.get(name, 1) for name, weight in weights.items()}
     parts = dict(examples.resources), dict(examples.kernels), components, weights
     seen = np.isin(
         np.arange(len(examples.inventory)), examples.take(examples.natural).labels.values
@@ -120,6 +125,8 @@ def dictionary_material(
     docs: Sequence[Doc],
     illustrations: Sequence[Doc],
     variants: Sequence[Doc] = (),
+    calibration: Sequence[Doc] = (),
+    distilled: Sequence[Doc] = (),
 ) -> Material:
     """With a model's inventory, tagger and finder. Those that it lacks are learned."""
     analyser, finder, language = (
@@ -131,14 +138,19 @@ def dictionary_material(
     if isinstance(language, English) and not language.tagger:
         tagger = learn_tagger(analyser.read(everything))
         analyser = replace(analyser, language=replace(language, tagger=tagger))
-    size, everything = len(everything), [*everything, *variants]
+    sizes = np.cumsum([len(everything), len(variants)])
+    everything = [*everything, *variants, *distilled]
     tokens, instances = analyser.read(everything), [instances_of(doc) for doc in everything]
     examples = _some(gather_examples(tokens, instances, dictionary.inventory, analyser, len(docs)))
     if finder.weights is None:
         nothing = np.array([NO_WORD in each.senses for in_doc in instances for each in in_doc])
-        complete = [is_complete(doc) for doc in everything]
-        finder = learn_finder(finder, examples, complete, locate(tokens, instances), nothing)
-    return Material(examples.take(examples.docs < size), finder)
+        complete, marked = [is_complete(doc) for doc in everything], locate(tokens, instances)
+        gold = examples.take(examples.docs < sizes[1])
+        finder = learn_finder(finder, gold, complete, marked, nothing)
+    is_variant = (examples.docs >= sizes[0]) & (examples.docs < sizes[1])
+    held = analyser.read(calibration), [instances_of(doc) for doc in calibration]
+    held_out = gather_examples(*held, dictionary.inventory, analyser, len(calibration))
+    return Material(examples.take(~is_variant), finder, held_out)
 
 
 def _some(examples: Examples) -> Examples:

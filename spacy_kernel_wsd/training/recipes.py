@@ -1,6 +1,6 @@
 """Recipes from the `[initialize.components.kernel_wsd]` block of a config."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +8,11 @@ import spacy
 
 from ..errors import ConfigError, WsdError
 from .fit import Recipe
+from .sources import Sources
 
 _PACKAGED = Path(__file__).parent.parent / "configs"
 _BLOCK = "initialize.components.kernel_wsd"
-_SOURCES = {"inventory", "illustrations", "senses", "unlabeled", "base", "notice", "variants"}
+_SOURCES = {each.name for each in fields(Sources)}
 
 
 def default_recipe(lang: str) -> Recipe:

@@ -47,6 +47,10 @@ class Sources:
     """A file of credits and licence terms, for the parts that are learned."""
     variants: str | None = None
     """Docs that teach only the finder, such as copies in other capitals."""
+    calibration: str | None = None
+    """Held-out Docs, on which to weigh the components."""
+    distilled: str | None = None
+    """Docs that a teacher labelled. They teach senses, but not their frequency, nor the finder."""
 
 
 def fit(
@@ -67,7 +71,8 @@ def fit(
     name, path = sources.inventory, Path(sources.inventory)
     is_model = is_ready(name) or (path / DESCRIPTION).exists()
     dictionary = open_model(name) if is_model else wordnet_dictionary(path, lang)
-    further = (_docs(each, nlp) for each in (sources.illustrations, sources.variants))
+    files = sources.illustrations, sources.variants, sources.calibration, sources.distilled
+    further = (_docs(each, nlp) for each in files)
     material = dictionary_material(dictionary, docs, *further)
     model, held_out = train(material, recipe, unlabeled)
     return _finished(model, notice or model.inventory.notice), [Lesson(material.examples, held_out)]

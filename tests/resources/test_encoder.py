@@ -4,14 +4,13 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 
 import numpy as np
 import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.contexts.targets import Contexts
@@ -176,39 +175,3 @@ def test_saved_glosses_give_an_unknown_synset_the_average(tmp_path):
     saved = SavedGlosses(str(tmp_path / "glosses.npz"))
     found = saved.gloss_vectors(INVENTORY, np.array([5, 3, 2]), ANALYSER)
     assert found.tolist() == [[4, 4], [2, 3], [0, 2]]
-
-
-def labelled(count):
-    random, vocab = np.random.default_rng(count), spacy.vocab.Vocab()
-    for sense, cue in islice([("shore", "river"), ("lender", "money")] * count, count):
-        doc = Doc(vocab, ["bank", cue, *random.choice(WORDS[7:13], 3).tolist()])
-        doc.spans["senses"] = [Span(doc, 0, 1, sense)]
-        yield doc
-
-
-def test_tuning_learns_and_resumes_exactly(encoder, folder, tmp_path, monkeypatch):
-    from scripts.encoder import tuning
-    from scripts.encoder.lessons import Lessons
-
-    monkeypatch.setattr(tuning, "_CHECKPOINT_STEPS", 20)
-    monkeypatch.setattr(tuning, "_DECAY_STEPS", 10)
-    monkeypatch.setattr(tuning, "_WARM_UP_STEPS", 1)
-    lessons, held_out = (Lessons.of([*labelled(n)], INVENTORY, encoder.tokenizer) for n in (60, 40))
-
-    def tune(checkpoint):
-        head = tuning.Head(INVENTORY, np.zeros((2, 32), np.float32), lessons.counts)
-        tuner = tuning.Tuner(transformers.BertModel.from_pretrained(folder), head)
-        tuner.tune(lessons, held_out, 40, tmp_path / checkpoint)
-        return tuner
-
-    def interrupt(self, lessons):
-        raise KeyboardInterrupt
-
-    straight = tune("straight")
-    assert straight.accuracy(held_out) > 0.9
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(tuning, "_REPORT_STEPS", 25)
-        patch.setattr(tuning.Tuner, "accuracy", interrupt)
-        tune("broken")
-    pairs = zip(straight.layers.parameters(), tune("broken").layers.parameters(), strict=True)
-    assert all(torch.equal(*pair) for pair in pairs)

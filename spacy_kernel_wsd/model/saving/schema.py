@@ -27,14 +27,17 @@ from ...parts import Part
 from ...resources.domain_model import DomainModel
 from ...resources.encoder import Encoder
 from ...resources.synonyms import Synonyms
+from ...resources.two_sided import TwoSided
+from ..borrowed import BorrowedComponent
 from ..corrections import Corrections
 from ..doubt import Doubt
 from ..experts import DenseWeights, Experts, SparseWeights, SupportVectors
 from ..linked import Linked
+from ..matching import Matching
 from ..model import Model
 from ..overlap import Overlap
 from ..prior import Prior
-from ..shared import Shared
+from ..shared import DefinitionSide, Shared
 
 _KINDS: dict[str, tuple[type, str]] = {
     "ragged": (Ragged, "starts values"),
@@ -57,6 +60,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "finder": (Finder, "lexicon casing kinds templates weights stops"),
     "domain_model": (DomainModel, "terms idf vectors"),
     "encoder": (Encoder, "graph vocabulary mean spread"),
+    "two_sided": (TwoSided, "graph vocabulary mean spread"),
     "synonyms": (Synonyms, "terms synsets"),
     "sparse_weights": (SparseWeights, "kernel word_starts keys slots values scale"),
     "dense_weights": (DenseWeights, "kernel rows vectors"),
@@ -69,8 +73,11 @@ _KINDS: dict[str, tuple[type, str]] = {
     "overlap": (Overlap, "domain fading signatures strengths"),
     "doubt": (Doubt, "weights bias crowding rate sharpness scored"),
     "linked": (Linked, "model rows"),
+    "borrowed": (BorrowedComponent, "model component"),
+    "matching": (Matching, "kernel rows vectors"),
     "prior": (Prior, "frequency capitals"),
-    "shared": (Shared, "inputs bias hidden rows vectors"),
+    "shared": (Shared, "inputs bias hidden rows vectors definitions"),
+    "definition_side": (DefinitionSide, "domain projection terms vectors"),
     "model": (
         Model,
         "language=analyser inventory finder resources kernels components weights base seen doubt",

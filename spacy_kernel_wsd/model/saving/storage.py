@@ -24,7 +24,7 @@ DESCRIPTION, NOTICE = "model.json", "NOTICE.model.txt"
 _MAX_DESCRIPTION_BYTES = 64 << 20
 _PART_FILE = re.compile(r"[\w-]*\.[0-9a-f]{16}\.npz")
 # No other part depends on how these were trained, so any version of them will do.
-_INTERCHANGEABLE = ("language", "finder")
+_INTERCHANGEABLE = ("language", "finder", "model")
 
 # Ready models that have a part in common share it in memory too.
 _mapped: WeakValueDictionary[str, Part] = WeakValueDictionary()
@@ -33,13 +33,11 @@ _mapped: WeakValueDictionary[str, Part] = WeakValueDictionary()
 def save(model: Part, folder: Path, borrow: str | None = None) -> list[str]:
     """Replace the model in a folder, and leave its other files. Gives the packages that it needs.
 
-    `borrow` names a ready model whose language, inventory, finder and resources to leave out.
+    `borrow` names a ready model whose parts to leave out.
     """
     packed, previous = pack(model), _files_in(folder)
     lent = _description(ready_folder(borrow))["parts"] if borrow else {}
-    lent = [
-        key for key in list(packed)[:-1] if key in lent and not hasattr(packed[key].part, "uses")
-    ]
+    lent = lent.keys() & list(packed)[:-1]
     description = _describe(packed)
     for version, entry in description["parts"].items():
         if version in lent:

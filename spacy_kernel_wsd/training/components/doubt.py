@@ -7,9 +7,12 @@ from sklearn.linear_model import LogisticRegression
 
 from ...model.batch import softmax
 from ...model.doubt import Doubt
+from ...model.matching import Matching
 from ...model.model import Model
 from ...model.shared import Shared
 from ..calibration import HeldOut, scores_of
+
+_SPACES = Shared, Matching
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class DoubtLearner:
 
     def fit(self, model: Model, held_out: HeldOut) -> Doubt | None:
         # Experts and the prior only set a word's senses against each other.
-        names = [name for name, each in model.components.items() if isinstance(each, Shared)]
+        names = [name for name, each in model.components.items() if isinstance(each, _SPACES)]
         if not (names and held_out.last_fold):
             return None
         (real, components), inventory = held_out.last_fold, model.inventory
@@ -48,5 +51,5 @@ class DoubtLearner:
 
 
 def _has_vector(component: object, model: Model) -> np.ndarray:
-    assert isinstance(component, Shared)
+    assert isinstance(component, _SPACES)
     return component.rows[model.inventory.word_starts[:-1]] >= 0

@@ -1,6 +1,6 @@
 """Train the shared component with a softmax over each word's senses."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,6 +9,7 @@ from tqdm import tqdm
 from ...model.shared import Shared
 from ..examples import Examples
 from ..matrices import chunks_of
+from .definition_side import learn_side
 from .network import Inputs, Network, Settings
 from .sense_parts import gloss_vectors, hierarchy_parts
 
@@ -29,6 +30,8 @@ class SharedLearner(Settings):
     """How much of the log frequency is supplied in training, so that it need not be learned."""
     min_count: int = 20
     """Rarer sparse features get no vector."""
+    definition_side: str | None = None
+    """A domain model, over whose terms to learn the vectors of definitions from any dictionary."""
     weight: float = 1.0
 
     def fit(self, examples: Examples) -> Shared:
@@ -60,7 +63,10 @@ class SharedLearner(Settings):
         needed, positions = np.unique(sense_rows[kept], return_inverse=True)
         stored = np.full(len(inventory), -1, np.int32)
         stored[kept] = positions
-        return network.finish(stored, needed)
+        shared = network.finish(stored, needed)
+        if self.definition_side is None:
+            return shared
+        return replace(shared, definitions=learn_side(shared, examples, self.definition_side))
 
     def _describe_synsets(self, examples: Examples) -> tuple[np.ndarray, np.ndarray, csr_array]:
         key, inventory = ("synsets", bool(self.contrast), *self.glosses), examples.inventory

@@ -13,14 +13,13 @@ from ...contexts.analyser import Analyser
 from ...contexts.features import Sparse, Vectors
 from ...contexts.targets import Contexts
 from ...errors import ConfigError
-from ...inventory.table import OWN, Inventory
+from ...inventory.table import Inventory
 from ...kernels.bags import BagOfWords, Domain
 from ...model.experts import DenseWeights, Experts, SparseWeights, Weights
 from ..examples import Examples
 
 _LONGEST = 200
 _CHUNK = 2000
-_LABEL_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{2,}|[A-Z]{3,}")
 
 
 @dataclass(frozen=True)
@@ -95,8 +94,7 @@ def gloss_docs(
     """A text for each sense. It begins with the word or with a blank, which stands as target."""
     for row in rows:
         sense, synset = inventory.sense(row), inventory.synsets[row]
-        # A dictionary's keys say nothing, but a user's labels do.
-        label = " ".join(_LABEL_WORD.findall(sense.key)) if inventory.id == OWN else ""
+        label = inventory.label_words(sense.key)
         further = filter(None, (inventory.synonyms[synset], inventory.examples[synset]))
         text = " ; ".join([label, sense.definition or "", *further]).replace("\n", " ; ")
         # All the senses share the word itself.

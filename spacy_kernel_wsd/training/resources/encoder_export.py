@@ -43,22 +43,29 @@ def export(name: str, layers: Sequence[int]) -> Encoder:
     check_setting(known, f"layers lists some of this encoder's, from 0 to {depth}", layers)
 
     example = torch.full((1, WINDOW + 2), tokenizer.get_vocab_size() - 1)
+    graph = quantised_graph(_Layers(model, layers), [example], ["ids"], ["states"])
+    vocabulary = np.frombuffer(tokenizer.to_str().encode(), np.uint8)
+    mean = np.zeros(len(layers) * model.config.hidden_size, np.float32)
+    return Encoder(graph, vocabulary, mean, np.ones_like(mean))
+
+
+def quantised_graph(
+    module: torch.nn.Module, example: Sequence[torch.Tensor], inputs: list[str], outputs: list[str]
+) -> np.ndarray:
+    """The bytes of an ONNX model whose inputs and outputs have one row, of any length."""
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         exact, tidy, quantised = (Path(folder, f"{step}.onnx") for step in range(3))
         torch.onnx.export(
-            _Layers(model, layers).eval(),
-            (example,),
+            module.eval(),
+            tuple(example),
             exact,
-            input_names=["ids"],
-            output_names=["states"],
-            dynamic_axes={"ids": {1: "pieces"}, "states": {1: "pieces"}},
+            input_names=inputs,
+            output_names=outputs,
+            dynamic_axes={name: {1: "pieces"} for name in inputs + outputs},
             opset_version=17,
             dynamo=False,
         )
         quant_pre_process(exact, tidy, skip_symbolic_shape=True)
         # With full 8-bit weights, sums of products saturate on processors that lack VNNI.
         quantize_dynamic(tidy, quantised, per_channel=True, reduce_range=True)
-        graph = np.fromfile(quantised, np.uint8)
-    vocabulary = np.frombuffer(tokenizer.to_str().encode(), np.uint8)
-    mean = np.zeros(len(layers) * model.config.hidden_size, np.float32)
-    return Encoder(graph, vocabulary, mean, np.ones_like(mean))
+        return np.fromfile(quantised, np.uint8)

@@ -1,13 +1,16 @@
-"""The maker of an encoder resource."""
+"""The makers of encoder resources."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from ...errors import DataError
+from ...errors import ConfigError, DataError
+from ...model.saving import storage
 from ...resources.encoder import Encoder, import_extra
 from ...resources.encoder_windows import Windows
+from ...resources.two_sided import TwoSided
 from .domains import Corpus
 
 _SAMPLE_WINDOWS = 200
@@ -32,5 +35,18 @@ class PretrainedEncoder:
         if not len(windows):
             raise DataError("The texts hold no words. Give examples with some context.")
         sample = range(0, len(windows), -(-len(windows) // _SAMPLE_WINDOWS))
-        states = np.vstack([encoder.run(windows.read_by(window))[1:-1] for window in sample])
+        states = np.vstack([encoder.states(windows, window)[1:-1] for window in sample])
         return replace(encoder, mean=states.mean(axis=0), spread=states.std(axis=0) + 1e-3)
+
+
+@dataclass(frozen=True)
+class ExportedEncoder:
+    """A two-sided encoder, from the folder that `export-encoder` wrote."""
+
+    path: str
+
+    def __call__(self, corpus: Corpus) -> TwoSided:
+        encoder = storage.load(Path(self.path))
+        if not isinstance(encoder, TwoSided):
+            raise ConfigError(f"{self.path} holds no two-sided encoder. Give an export's folder.")
+        return encoder

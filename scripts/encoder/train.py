@@ -6,9 +6,9 @@ from pathlib import Path
 
 import transformers
 
-from scripts.encoder.two_sided.figures import read_wiktionary_exam
-from scripts.encoder.two_sided.material import read_material
-from scripts.encoder.two_sided.trainer import Plan, Trainer
+from scripts.encoder.figures import read_wiktionary_exam
+from scripts.encoder.material import read_material
+from scripts.encoder.trainer import Plan, Trainer
 
 
 def main() -> None:

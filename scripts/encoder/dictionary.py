@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scripts.datasets.added_senses import AddedSense
-from scripts.encoder.two_sided.pieces import Marked
+from scripts.encoder.pieces import Marked
 from spacy_kernel_wsd.inventory.keys import key_word
 from spacy_kernel_wsd.inventory.table import Inventory
 

@@ -16,7 +16,7 @@ from scripts.datasets.masc import reachable_keys, read_masc
 from scripts.datasets.princeton import read_gloss_examples, split_semcor
 from scripts.datasets.sentences import NAME, Sentence, shifted
 from scripts.datasets.written import read_written
-from scripts.encoder.two_sided.dictionary import Dictionary
+from scripts.encoder.dictionary import Dictionary
 from spacy_kernel_wsd.contexts.labelled import Instance, LabelledText
 from spacy_kernel_wsd.corpora.formats import read_labelled
 from spacy_kernel_wsd.corpora.semcor import read_semcor
@@ -40,8 +40,6 @@ class Material:
     """Of each key, in the part of SemCor that is trained on."""
     reachable: dict[tuple[str, str], set[str]]
     """The keys that MASC's labels can hold."""
-    complete: set[str]
-    """The training documents in which an untagged word has no sense."""
 
 
 def read_material(assets: Path, modern: Path | None) -> Material:
@@ -80,8 +78,7 @@ def read_material(assets: Path, modern: Path | None) -> Material:
     if modern:
         written = read_written(modern / "sentences", dictionary.senses)
         training["written"], dev["written"] = _hold_out(written)
-    reachable, complete = reachable_keys(masc, wordnet), {x.id for x in documents if x.complete}
-    return Material(dictionary, morphology, training, dev, counts, reachable, complete)
+    return Material(dictionary, morphology, training, dev, counts, reachable_keys(masc, wordnet))
 
 
 def sentences_of(texts: Iterable[LabelledText]) -> Iterator[Sentence]:

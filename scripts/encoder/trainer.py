@@ -11,15 +11,16 @@ import numpy as np
 import srsly
 import torch
 
-from scripts.encoder.two_sided.dictionary import Dictionary
-from scripts.encoder.two_sided.figures import Exam, exams
-from scripts.encoder.two_sided.loss import loss
-from scripts.encoder.two_sided.material import Material
-from scripts.encoder.two_sided.network import CONTEXT, DEFINITION, WIDTH, Network, Offsets
-from scripts.encoder.two_sided.pieces import pack
-from scripts.encoder.two_sided.syllabus import PRIOR_WEIGHT, ROW_PIECES, Step, Syllabus
+from scripts.encoder.dictionary import Dictionary
+from scripts.encoder.figures import Exam, exams
+from scripts.encoder.loss import loss
+from scripts.encoder.material import Material
+from scripts.encoder.network import CONTEXT, DEFINITION, WIDTH, Network, Offsets
+from scripts.encoder.pieces import pack
+from scripts.encoder.syllabus import PRIOR_WEIGHT, Step, Syllabus
 from spacy_kernel_wsd.errors import ConfigError
 from spacy_kernel_wsd.outputs import whole
+from spacy_kernel_wsd.resources.two_sided import ROW_PIECES
 
 logger = logging.getLogger(__name__)
 

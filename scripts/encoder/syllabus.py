@@ -14,13 +14,13 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from scripts.datasets.sentences import NAME, NONE, Sentence
-from scripts.encoder.two_sided.material import Material
-from scripts.encoder.two_sided.pieces import DEFINITION_PIECES, Marked, Window, windows
+from scripts.encoder.material import Material
+from scripts.encoder.pieces import Marked, Window, windows
 from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.inventory.keys import key_word
 from spacy_kernel_wsd.inventory.table import citation_form
+from spacy_kernel_wsd.resources.two_sided import DEFINITION_PIECES, ROW_PIECES
 
-ROW_PIECES = 64
 PRIOR_WEIGHT = 0.5
 _WORDS_SHARE = 0.55
 _SENSES_A_WORD, _DEFINITIONS_A_WORD = 4, 5

@@ -1,4 +1,5 @@
 # ruff: noqa: E402
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -8,26 +9,36 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from miniature import BIRD, CLUES, MACHINE, write_semcor, write_wordnet
+from sklearn.preprocessing import normalize
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 from scripts.datasets.added_senses import AddedSense
 from scripts.datasets.sentences import Sentence
-from scripts.encoder.two_sided import trainer
-from scripts.encoder.two_sided.dictionary import Dictionary
-from scripts.encoder.two_sided.export import export
-from scripts.encoder.two_sided.label import label, untagged_text
-from scripts.encoder.two_sided.loss import loss
-from scripts.encoder.two_sided.material import Material, sentences_of, with_names
-from scripts.encoder.two_sided.network import CONTEXT, DEFINITION, Network
-from scripts.encoder.two_sided.pieces import Marked, pack, windows
-from scripts.encoder.two_sided.syllabus import Question
-from scripts.encoder.two_sided.trainer import Plan, Trainer
+from scripts.encoder import trainer
+from scripts.encoder.dictionary import Dictionary
+from scripts.encoder.export import load, quantise, sense_vectors
+from scripts.encoder.loss import loss
+from scripts.encoder.material import Material, sentences_of, with_names
+from scripts.encoder.network import CONTEXT, DEFINITION, Network
+from scripts.encoder.pieces import Marked, pack, windows
+from scripts.encoder.syllabus import Question
+from scripts.encoder.trainer import Plan, Trainer
+from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.contexts.labelled import Instance
+from spacy_kernel_wsd.corpora.docs import instances_of, to_docs
 from spacy_kernel_wsd.corpora.semcor import read_semcor
 from spacy_kernel_wsd.dictionaries.wordnet import read_morphology, read_wordnet
 from spacy_kernel_wsd.errors import ConfigError
+from spacy_kernel_wsd.kernels.contextual import Contextual
+from spacy_kernel_wsd.languages.choice import bare_language
+from spacy_kernel_wsd.model.layering import answer
+from spacy_kernel_wsd.model.saving import storage
+from spacy_kernel_wsd.training import fit
+from spacy_kernel_wsd.training.components.matching import Matcher
+from spacy_kernel_wsd.training.examples import gather_examples
+from spacy_kernel_wsd.training.resources.encoders import ExportedEncoder
 
 WORDS = ["crane", "bird", "machine", "iron", "the", "##s", *CLUES[BIRD], *CLUES[MACHINE]]
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
@@ -62,7 +73,7 @@ def public(wordnet):
     reachable = {("crane", "NOUN"): {BIRD, MACHINE}}
     counts = Counter({BIRD: 32, MACHINE: 32})
     morphology = read_morphology(wordnet)
-    return Material(dictionary, morphology, training, dev, counts, reachable, {"d4"})
+    return Material(dictionary, morphology, training, dev, counts, reachable)
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +125,7 @@ def test_a_second_stage_learns_added_senses_and_none(plan, public, wordnet, trai
         training={**public.training, "written": written * 20},
         dev={**public.dev, "written": written},
     )
-    second = Trainer(replace(plan, refreshes=(0.0, 0.5)), material)
+    second = Trainer(replace(plan, refreshes=(0.0, 0.5), handicap=2), material)
     second.run(tmp_path, start=trained[1] / "model.pt")
     assert second.figures[0]["semcor"] == trained[0].figures[-1]["semcor"]
     assert second.figures[-1]["written"]["with offsets"] == 100
@@ -124,22 +135,47 @@ def test_a_second_stage_learns_added_senses_and_none(plan, public, wordnet, trai
     assert products.max() < second.network.none[0]
 
 
-def test_the_exported_encoder_agrees_and_labels_untagged_words(public, trained, tmp_path):
-    network = trained[0].network
-    exported = export(trained[1] / "model.pt", public.dictionary, tmp_path / "exported")
-    texts = [Marked("the Crane nest eggs", [((4, 9),)]), Marked("steel cranes", [((6, 12),)])]
-    for side, vectors in (CONTEXT, exported.contexts), (DEFINITION, exported.definitions):
-        assert (vectors(texts) * network.vectors(texts, side).numpy()).sum(1).min() > 0.98
+@pytest.fixture(scope="module")
+def exported(public, trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exported")
+    network, offsets = load(trained[1] / "model.pt", public.dictionary)
+    np.savez(folder / "senses.npz", **sense_vectors(network, offsets, public.dictionary))
+    storage.save(quantise(network, [each.text for each in public.training["semcor"]]), folder)
+    return folder
 
-    nlp = spacy.blank("en")
-    nlp.add_pipe("kernel_wsd")
-    text = list(untagged_text(public))
-    assert "d4" not in {sentence.doc for _, sentence in text}
-    tagged = text[0][1]
-    bare = replace(tagged, targets=tagged.targets[:1])
-    found = list(label([("semcor", tagged), ("semcor", bare)], nlp, exported, public))
-    cranes = [x for row in found for x in row["targets"] if x["parts"] == tagged.targets[1].parts]
-    assert [max(each["senses"], key=each["senses"].get) for each in cranes] == [MACHINE]
+
+def test_each_sentence_is_read_as_pytorch_reads_it_alone(trained, exported):
+    sentences = ["The Crane nest eggs.", "Steel cranes.", "Iron " + "bird " * 90 + "crane."]
+    tokens = Analyser(bare_language("en")).read_texts(["", " ".join(sentences * 2)])
+    places = np.array([at for at, word in enumerate(tokens.spellings) if "rane" in word])
+    found = normalize(storage.load(exported).vectors(tokens, places, places))
+    marked = [Marked(text, [(re.search("[Cc]ranes?", text).span(),)]) for text in sentences * 2]
+    expected = trained[0].network.vectors(marked, CONTEXT).numpy()
+    assert (found * expected).sum(1).min() > 0.98
+    assert expected[0] @ expected[1] < 0.9
+
+
+def test_definitions_are_read_as_pytorch_reads_them(trained, exported):
+    entries = [("Crane", "the bird"), ("crane, machine", "iron " * 70), ("cranes", "steel")] * 2
+    marked = [Marked(f"{word}: {text}", [((0, len(word)),)]) for word, text in entries]
+    expected = trained[0].network.vectors(marked, DEFINITION).numpy()
+    assert (storage.load(exported).definitions(entries) * expected).sum(1).min() > 0.98
+
+
+@pytest.mark.parametrize("stored", [True, False])
+def test_a_model_matches_contexts_with_stored_or_unread_definitions(wordnet, exported, stored):
+    nlp, inventory = spacy.blank("en"), read_wordnet(wordnet)
+    docs = list(to_docs(read_semcor(wordnet.parent / "semcor", inventory), nlp))
+    matcher = Matcher(senses=str(exported / "senses.npz") if stored else None)
+    resources = {"encoder": ExportedEncoder(str(exported))}
+    recipe = fit.Recipe({"contextual": Contextual()}, {"encoder": matcher}, resources)
+    bare = fit.wordnet_dictionary(wordnet, "en")
+    untaught = gather_examples(bare.analyser.read([]), [], bare.inventory, bare.analyser, 0)
+    model = fit.train(fit.Material(untaught, bare.finder), recipe).model
+    model = storage.from_bytes(storage.to_bytes(model))
+    instances = [[x for x in instances_of(doc) if x.lemma == "crane"] for doc in docs[:4]]
+    answers = answer(model, model.analyser.read(docs[:4]), instances)
+    assert [each.sense for each in answers] == [x.senses[0] for each in instances for x in each]
 
 
 def test_an_untagged_capital_is_a_name(public):

@@ -9,14 +9,14 @@ from torch import nn
 from torch.nn.functional import dropout, embedding_bag, normalize
 from transformers import AutoTokenizer, BertModel
 
-from scripts.encoder.two_sided.dictionary import Dictionary
-from scripts.encoder.two_sided.pieces import (
-    DEFINITION_PIECES,
+from scripts.encoder.dictionary import Dictionary
+from scripts.encoder.pieces import (
     SENTENCE_PIECES,
     Marked,
     Packed,
     word_vectors,
 )
+from spacy_kernel_wsd.resources.two_sided import DEFINITION_PIECES
 
 WIDTH = 256
 CONTEXT, DEFINITION = range(2)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-DEFINITION_PIECES = 48
-SENTENCE_PIECES = 128
+from spacy_kernel_wsd.resources.encoder_windows import WINDOW, capital_pieces
+
+SENTENCE_PIECES = WINDOW + 2
 _MARGIN = 8
 
 Parts = tuple[tuple[int, int], ...]
@@ -40,7 +41,7 @@ def windows(tokenizer: Tokenizer, marked: Marked, limit: int) -> Iterator[Window
     encoding = tokenizer.encode(marked.text)
     opening, *ids, closing = encoding.ids
     offsets = encoding.offsets[1:-1]
-    capitals = [any(map(str.isupper, marked.text[start:end])) for start, end in offsets]
+    capitals = capital_pieces(marked.text, *np.array(offsets, int).reshape(-1, 2).T)
     pending = {
         # A word of invisible characters has no piece, and makes do with the text's first.
         number: [p for p, (a, b) in enumerate(offsets) for c, d in parts if a < d and c < b] or [0]

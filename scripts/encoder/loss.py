@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from scripts.encoder.two_sided.syllabus import PRIOR_WEIGHT, Question
+from scripts.encoder.syllabus import PRIOR_WEIGHT, Question
 
 _WITHOUT_RIGHT = 0.15
 _AMONG_ALL = 0.25

@@ -8,9 +8,9 @@ import numpy as np
 import srsly
 
 from scripts.datasets.sentences import Sentence
-from scripts.encoder.two_sided.dictionary import Dictionary, Listing, Meaning
-from scripts.encoder.two_sided.material import Material
-from scripts.encoder.two_sided.pieces import Marked
+from scripts.encoder.dictionary import Dictionary, Listing, Meaning
+from scripts.encoder.material import Material
+from scripts.encoder.pieces import Marked
 from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.inventory.pos import open_class
 

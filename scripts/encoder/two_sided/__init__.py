@@ -1,1 +1,0 @@
-"""One encoder that reads a word in its sentence, and `word: definition`."""

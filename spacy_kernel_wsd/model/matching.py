@@ -1,0 +1,78 @@
+"""The matching component: a two-sided encoder's kernel between a context and a definition."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import require
+from ..contexts.features import Vectors
+from ..inventory.table import Inventory
+from ..kernels.base import Kernel, resource
+from ..kernels.contextual import Contextual
+from ..parts import Part
+from ..resources.two_sided import TwoSided
+from .batch import Batch
+from .experts import check_sense_rows
+
+_SYNONYMS = 2
+_LEVELS = 127
+
+
+@dataclass(frozen=True, eq=False)
+class Matching(Part):
+    kernel: str
+    rows: np.ndarray
+    """Each sense's stored vector, or -1. A word with none has its definitions read when it is
+    first met."""
+    vectors: Vectors
+
+    @property
+    def uses(self) -> set[str]:
+        return {self.kernel}
+
+    def terms(self, batch: Batch) -> dict[str, np.ndarray]:
+        (targets, senses), words = batch.pairs, batch.contexts.words
+        contexts, inventory = self.encode(batch), batch.inventory
+        scores = self.vectors.dots(self.rows[senses], contexts, targets)
+        unread = self.rows[inventory.word_starts[words]] < 0
+        firsts = targets.searchsorted(np.arange(len(words)))
+        for target in unread.nonzero()[0].tolist():
+            vectors = self.read(int(words[target]), batch)
+            slots = np.arange(len(vectors))
+            scores[firsts[target] + slots] = vectors.dots(slots, contexts, slots * 0 + target)
+        return {"": scores}
+
+    def encode(self, batch: Batch) -> np.ndarray:
+        features = batch.features(self.kernel)
+        assert isinstance(features, np.ndarray)
+        return features
+
+    def read(self, word: int, batch: Batch) -> Vectors:
+        if word not in self._read:
+            kernel, inventory = batch.kernels[self.kernel], batch.inventory
+            assert isinstance(kernel, Contextual)
+            encoder = resource(batch.resources, kernel.encoder, TwoSided)
+            self._read[word] = Vectors.of(read_definitions(encoder, inventory, word), _LEVELS)
+        return self._read[word]
+
+    def check(self, inventory: Inventory, kernels: Mapping[str, Kernel]) -> None:
+        check_sense_rows(self.rows, self.vectors, inventory)
+        require(isinstance(kernels[self.kernel], Contextual), "an encoder's kernel")
+
+    @cached_property
+    def _read(self) -> dict[int, Vectors]:
+        return {}
+
+
+def read_definitions(encoder: TwoSided, inventory: Inventory, word: int) -> np.ndarray:
+    """A sense that nothing describes gets the others' mean, so it is neither ahead nor behind."""
+    entries = []
+    for sense in map(inventory.sense, inventory.sense_rows(word)):
+        head = ", ".join([sense.lemma, *sense.synonyms[:_SYNONYMS]]).replace("_", " ")
+        entries.append((head, sense.definition or inventory.label_words(sense.key)))
+    vectors = encoder.definitions(entries)
+    described = np.array([bool(definition) for _, definition in entries])
+    vectors[~described] = vectors[described].mean(axis=0) if described.any() else 0
+    return vectors

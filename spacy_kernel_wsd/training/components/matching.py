@@ -1,0 +1,39 @@
+"""Score senses by a two-sided encoder. It was trained beforehand, so no example is needed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...contexts.features import Vectors
+from ...kernels.base import check_setting, resource
+from ...kernels.contextual import Contextual
+from ...model.matching import Matching
+from ...resources.two_sided import TwoSided
+from ..examples import Examples
+
+
+@dataclass(frozen=True)
+class Matcher:
+    kernel: str = "contextual"
+    senses: str | None = None
+    """The `senses.npz` of the encoder's export. Without it, definitions are read when needed."""
+    offsets: float = 1.0
+    """How much of what the encoder learnt from a synset's examples joins its definition."""
+    levels: int = 127
+    weight: float = 30.0
+
+    def fit(self, examples: Examples) -> Matching:
+        inventory, kernel = examples.inventory, examples.kernels.get(self.kernel)
+        check_setting(isinstance(kernel, Contextual), "kernel is a contextual one", self.kernel)
+        assert isinstance(kernel, Contextual)
+        width = len(resource(examples.resources, kernel.encoder, TwoSided).mean)
+        if self.senses is None:
+            nothing = Vectors.of(np.zeros((0, width), np.float32), self.levels)
+            return Matching(self.kernel, np.full(len(inventory), -1, np.int32), nothing)
+        with np.load(self.senses) as saved:
+            rows = dict(zip(saved["keys"], saved["rows"], strict=True))
+            vectors = saved["definitions"] + np.float32(self.offsets) * saved["offsets"]
+        missing = next((key for key in inventory if key not in rows), None)
+        check_setting(missing is None, f"The senses are those of {self.senses}", missing)
+        places = np.array([rows[key] for key in inventory], np.int32)
+        return Matching(self.kernel, places, Vectors.of(vectors, self.levels))
