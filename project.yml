@@ -133,6 +133,13 @@ commands:
     deps: [training/en_contextual/model-last]
     no_skip: true
 
+  - name: group-senses
+    help: "Replace the package's coarse groups, using the installed contextual model's vectors"
+    script:
+      - "python -m scripts.groups en_contextual assets spacy_kernel_wsd/shipped/groups/wordnet.txt.gz"
+    deps: [assets/masc/masc-noad.zip]
+    no_skip: true
+
   - name: fetch-papers
     help: "As fetch, with the Senseval data too"
     script:

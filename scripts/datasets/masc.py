@@ -18,7 +18,7 @@ Part = Literal["train", "dev", "test"]
 def read_masc(path: Path, known: Container[str], part: Part) -> Iterator[Sentence]:
     """A part of the archive. A tag that maps to no `known` key of its word is no target."""
     with zipfile.ZipFile(path) as archive:
-        mapping = _mapping(archive, known)
+        mapping = read_map(archive, known)
         genres = defaultdict(list)
         for name in map(PurePosixPath, sorted(archive.namelist())):
             if name.parts[1:2] == ("masc",) and name.suffix == ".xml":
@@ -39,13 +39,13 @@ def reachable_keys(path: Path, known: Container[str]) -> dict[tuple[str, str], s
     """
     with zipfile.ZipFile(path) as archive:
         reachable = defaultdict(set)
-        for keys in _mapping(archive, known).values():
+        for keys in read_map(archive, known).values():
             for key in keys:
                 reachable[key_word(key)].add(key)
     return dict(reachable)
 
 
-def _mapping(archive: zipfile.ZipFile, known: Container[str]) -> dict[str, list[str]]:
+def read_map(archive: zipfile.ZipFile, known: Container[str]) -> dict[str, list[str]]:
     (name,) = (name for name in archive.namelist() if name.endswith("/manual_map.txt"))
     rows = (line.split("\t") for line in archive.read(name).decode().splitlines())
     return {sense: [key for key in keys.split(",") if key in known] for sense, keys in rows}

@@ -18,7 +18,13 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_inventory_option(parser: argparse.ArgumentParser) -> None:
+def add_sense_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--grain",
+        choices=["fine", "coarse"],
+        default="fine",
+        help="every sense (the default), or groups of senses that are one meaning",
+    )
     parser.add_argument(
         "--inventory",
         choices=["wordnet", "modern"],
@@ -29,7 +35,7 @@ def add_inventory_option(parser: argparse.ArgumentParser) -> None:
 
 def add_view_options(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
-    add_inventory_option(parser)
+    add_sense_options(parser)
     parser.add_argument(
         "--abstain",
         action=argparse.BooleanOptionalAction,
@@ -39,7 +45,7 @@ def add_view_options(parser: argparse.ArgumentParser) -> None:
 
 
 def view_settings(args: argparse.Namespace) -> dict[str, object]:
-    return {"inventory": args.inventory, "abstain": args.abstain}
+    return {"inventory": args.inventory, "grain": args.grain, "abstain": args.abstain}
 
 
 def add_layout_options(parser: argparse._ActionsContainer, split: str) -> None:

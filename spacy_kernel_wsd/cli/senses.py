@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from ..errors import DataError
-from .options import add_inventory_option, add_model_option
+from .options import add_model_option, add_sense_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,13 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--pos", help="only this part of speech: NOUN, VERB, ADJ or ADV")
     add_model_option(parser)
-    add_inventory_option(parser)
+    add_sense_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from ..inventory.pos import parse_pos
     from ..model.catalogue import AUTO
     from ..model.opening import open_model
+    from ..pipeline.attributes import meaning
 
     pos = parse_pos(args.pos or "")
     for layer in open_model("en" if args.model == AUTO else args.model).layers:
@@ -34,8 +35,16 @@ def run(args: argparse.Namespace) -> int:
             is_key = args.word in inventory
             senses = [inventory[args.word]] if is_key else inventory.synset(args.word)
         if senses:
-            width = max(len(sense.key) for sense in senses)
+            groups: dict = {}
             for each in senses:
-                print(f"{each.key:{width}}  {each.pos or '':4}  {each.definition or ''}".rstrip())
+                groups.setdefault(each.group if args.grain == "coarse" else each, []).append(each)
+            lines = [
+                ("  " * (each != head) + each.key, each)
+                for head, group in groups.items()
+                for each in dict.fromkeys([head, *group])
+            ]
+            width = max(len(key) for key, _ in lines)
+            for key, each in lines:
+                print(f"{key:{width}}  {each.pos or '':4}  {meaning(each)}".rstrip())
             return 0
     raise DataError(f"The model has no senses for {args.word!r}. Check the spelling and --pos.")

@@ -16,7 +16,7 @@ from ..model.layering import Answer
 from ..model.model import Model
 from ..pipeline.attributes import expressions
 from ..pipeline.loading import component_of
-from .answering import given_answers, raw_answers, tag_raw
+from .answering import given_answers, raw_answers, tag_raw, with_heads
 from .scoring import calibration_error, score
 
 
@@ -33,11 +33,14 @@ def run_test_set(
     raw: bool = False,
     sensemap: Mapping[str, str] | None = None,
 ) -> Run:
+    component = component_of(nlp)
+    model, coarse = component.sense_model, component.settings.view.coarse
     docs = tag_raw(nlp, texts) if raw else []
-    answers = raw_answers(texts, docs) if raw else given_answers(nlp, texts)
-    model = component_of(nlp).sense_model
+    answers = raw_answers(texts, docs, coarse) if raw else given_answers(nlp, texts)
     inventory = model.layers[-1].inventory
     instances = [_with_keys(each, inventory) for text in texts for each in text.instances]
+    if coarse:
+        instances = [with_heads(each, component.inventory) for each in instances]
     if not (labelled := [each for each in instances if each.senses]):
         return Run(instances, answers, None)
     chosen = {name: each.sense for name, each in answers.items()}
@@ -60,7 +63,7 @@ def run_test_set(
     ]
     rows = {name: measure(part) for name, part in parts.items() if part}
     keys = {*chosen.values(), *firsts.values(), *(key for each in labelled for key in each.senses)}
-    if supersenses := _supersenses(model, keys):
+    if not coarse and (supersenses := _supersenses(model, keys)):
         rows["supersenses"] = measure(labelled, supersenses)
     if sensemap:
         rows["coarse"] = measure(labelled, sensemap)

@@ -6,7 +6,8 @@ from typing import Any
 from spacy.training import Example
 
 from ..corpora.docs import instances_of
-from .answering import token_at
+from ..inventory.layered import LayeredInventory
+from .answering import token_at, with_heads
 from .scoring import score
 
 
@@ -14,10 +15,14 @@ def make_scorer() -> Callable:
     return score_examples
 
 
-def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
+def score_examples(
+    examples: Iterable[Example], groups: LayeredInventory | None = None, **_: Any
+) -> dict[str, float | None]:
+    """`groups` is the inventory of a component whose grain is coarse."""
     gold, answers = {}, {}
     for number, example in enumerate(examples):
         for instance in instances_of(example.reference):
+            instance = instance if groups is None else with_heads(instance, groups)
             gold[number, instance.id] = instance.senses
             if (token := token_at(example.predicted, instance)) is not None:
                 answers[number, instance.id] = token._.sense

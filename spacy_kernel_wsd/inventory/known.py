@@ -19,6 +19,11 @@ def remember(inventory: Any) -> None:
         _open[id(inventory)] = inventory
 
 
+def ready_wordnet(lang: str) -> Any:
+    """The inventory of a language's ready model."""
+    return registry.inventories.get(WORDNET.partition(":")[0])(lang)
+
+
 def find_inventory(name: str) -> Any:
     """One that is open, or else that of a ready model; None if there is neither.
 

@@ -1,11 +1,15 @@
 """One sense, as `token._.sense_info` shows it."""
 
 import threading
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..errors import DataError
-from .known import WORDNET, find_inventory
+import numpy as np
+
+from ..errors import ConfigError, DataError
+from .groups import group_heads
+from .known import WORDNET, find_inventory, ready_wordnet
 
 # NLTK's reader seeks in files that all its callers share.
 _NLTK = threading.Lock()
@@ -29,6 +33,14 @@ class Sense:
     linked: bool = field(default=False, compare=False)
     """Whether `synset_id` is WordNet 3.0's."""
     inventory: str = field(default="", compare=False)
+    added: bool = field(default=False, compare=False)
+    """Whether it is one of the senses that were added to WordNet 3.0."""
+
+    @property
+    def group(self) -> "Sense":
+        """The first of its word's senses that are one meaning with it, which may be itself."""
+        own, row = self._row()
+        return self if row < 0 else own.sense(group_heads(own, np.array([row]))[0])
 
     @property
     def hypernyms(self) -> list["Sense"]:
@@ -80,14 +92,47 @@ class Sense:
                     "to_nltk() needs NLTK's WordNet. Run: python -m nltk.downloader wordnet"
                 ) from None
 
+    def to_wn(self, lexicon: Any) -> Any:
+        """Its `Synset` in a lexicon of the `wn` package, or None if that lacks it.
+
+        `lexicon` is a specifier such as "oewn:2024", a `wn.Lexicon` or a `wn.Wordnet`.
+        """
+        try:
+            import wn
+        except ImportError:
+            raise ConfigError("to_wn() needs the extra `wn`. Run: pip install wn") from None
+        if not isinstance(lexicon, wn.Wordnet):
+            name = lexicon.specifier() if isinstance(lexicon, wn.Lexicon) else lexicon
+            if not name or not wn.lexicons(lexicon=name):
+                cure = f"Check its name, or run: python -m wn download {name}"
+                raise DataError(f"wn has no lexicon {name!r}. {cure}")
+            lexicon = wn.Wordnet(name)
+        if self.ili:
+            return next(iter(lexicon.synsets(ili=self.ili)), None)
+        with suppress(wn.Error):
+            return lexicon.synset(self.synset_id) if self.synset_id else None
+        return None
+
+    def translations(self, lang: str) -> list[str]:
+        """The words of its synset in the wordnet of a language that has a ready model."""
+        wordnet = ready_wordnet(lang)
+        id = self.synset_id if self.linked or self.added else self.ili
+        if not id or (synset := wordnet.synset_row(id)) < 0:
+            return []
+        return wordnet.synonyms[synset].replace("_", " ").splitlines()
+
     def __repr__(self) -> str:
         return f"Sense({self.key!r})"
 
+    def _row(self) -> tuple[Any, int]:
+        """Its own inventory and its row there, or -1 if that cannot be found."""
+        own = find_inventory(self.inventory)
+        return own, own.sense_row(self.key, self.lemma, self.pos or "") if own else -1
+
     def _places(self) -> list[tuple[Any, int]]:
         """Its synset in its own inventory, if that can be found, and in WordNet, if linked."""
-        own, places = find_inventory(self.inventory), []
-        if own and (row := own.sense_row(self.key, self.lemma, self.pos or "")) >= 0:
-            places.append((own, int(own.synsets[row])))
+        own, row = self._row()
+        places = [(own, int(own.synsets[row]))] if row >= 0 else []
         if self.linked and (wordnet := find_inventory(WORDNET)) is not own:
             places.append((wordnet, wordnet.synset_row(self.synset_id)))
         return places

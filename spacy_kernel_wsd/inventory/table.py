@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from .sense import Sense
 
 _SENSES_REMEMBERED = 20_000
 _LABEL_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{2,}|[A-Z]{3,}")
+_NLTK_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
 OWN = "own"
 """The id of an inventory of a user's own labels."""
 
@@ -183,6 +184,7 @@ class Inventory(Part):
             word, synset = self.sense_words[row], self.synsets[row]
             pos = PARTS_OF_SPEECH[self.word_pos[word]]
             sense = self.describe(self.keys[row], self.lemmas[word], pos, synset)
+            sense = replace(sense, added=True) if self.added[row] else sense
             self._described[row] = sense
         return sense
 
@@ -239,12 +241,32 @@ class Inventory(Part):
         return next((row for row in rows if self.keys[row] == key), -1)
 
     def synset_row(self, id: str) -> int:
-        """The synset that has a sense key, an id, a link or an ILI; or -1."""
+        """The synset that has a sense key, an id, a link, an ILI or NLTK's name; or -1."""
         if (canonical := canonical_synset_id(id)) in self._synsets_by_id:
             return self._synsets_by_id[canonical]
         if (row := self.rows_by_key.get(canonical_key(id))) is not None:
             return int(self.synsets[row])
-        return self._synsets_by_id.get(id, -1)
+        if id in self._synsets_by_id:
+            return self._synsets_by_id[id]
+        if self.is_wordnet:
+            return self._named_synset(id)
+        # The ids of WordNet that this inventory does not hold itself.
+        wordnet = self._is_linked and find_inventory(WORDNET)
+        if not wordnet or (row := wordnet.synset_row(id)) < 0:
+            return -1
+        return self._synsets_by_id.get(canonical_synset_id(wordnet.synset_ids[row]), -1)
+
+    def _named_synset(self, name: str) -> int:
+        """By NLTK's name for it, as in "dog.n.01"."""
+        if not (parts := _NLTK_NAME.fullmatch(name.strip().lower())):
+            return -1
+        words = self.words(parts[1], open_class(parts[2]))
+        rows = [row for word in words for row in self.sense_rows(word) if not self.added[row]]
+        return (
+            int(self.synsets[rows[number - 1]])
+            if 0 < (number := int(parts[3])) <= len(rows)
+            else -1
+        )
 
     def words(self, lemma: str, pos: str = "") -> list[int]:
         """The rows of the words that fit. A part of speech of "" fits any, on either side."""
@@ -294,6 +316,15 @@ class Inventory(Part):
         """The senses of each synset."""
         sizes = np.bincount(self.synsets, minlength=len(self.hypernyms))
         return Ragged(starts_of(sizes), np.argsort(self.synsets, kind="stable"))
+
+    @cached_property
+    def heads_found(self) -> np.ndarray:
+        """Where `group_heads` keeps each sense's answer; -1 until it is asked."""
+        return np.full(len(self), -1, np.int32)
+
+    @cached_property
+    def _is_linked(self) -> bool:
+        return any(self.links)
 
     @cached_property
     def _described(self) -> dict[int, Sense]:

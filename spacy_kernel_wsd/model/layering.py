@@ -1,7 +1,7 @@
 """Tagging with a model and the ones beneath it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -84,14 +84,14 @@ class Answer(NamedTuple):
 
 
 def answer(
-    model: Model, tokens: Tokens, instances: Sequence[Sequence[Instance]], modern: bool = False
+    model: Model, tokens: Tokens, instances: Sequence[Sequence[Instance]], view: View = View()
 ) -> list[Answer | None]:
     """An answer for each given instance, from the top layer that knows its word."""
     answers: list[Answer | None] = [None] * sum(map(len, instances))
     for layer in reversed(model.layers):
         inventory, keys = layer.inventory, layer.inventory.keys
         targets = given_targets(tokens, instances, inventory, layer.finder)
-        predictions = layer.predict(targets, View(modern, abstain=False))
+        predictions = layer.predict(targets, replace(view, abstain=False))
         if not len(starts := predictions.starts):
             continue
         # The target is known to have one of the senses.

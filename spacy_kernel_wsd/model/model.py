@@ -17,7 +17,7 @@ from ..kernels.base import Kernel
 from ..parts import Part
 from .batch import Batch, Component, candidates, softmax
 from .doubt import Doubt
-from .view import EVERYTHING, Predictions, View, decide
+from .view import EVERYTHING, Predictions, View, decide, viewed
 
 # Small enough for a batch's features to stay in the processor's cache.
 _BATCH_SIZE = 1024
@@ -87,11 +87,11 @@ class Model(Part):
                 / np.bincount(expressions, moved)[expressions]
             )
             unlisted = weights * self.doubt.chances(fits)
-        probabilities = probabilities * (weights - unlisted)[readings]
-        hidden = self.inventory.added[senses] & (not view.modern)
+        fine = probabilities * (weights - unlisted)[readings]
+        probabilities, hidden = viewed(self.inventory, senses, fine, view)
         unlisted = np.bincount(expressions, unlisted).astype(float)
         verdicts = decide(expressions[readings], probabilities, unlisted, hidden, view.abstain)
-        return Predictions(targets, readings, senses, probabilities, *verdicts)
+        return Predictions(targets, readings, senses, probabilities, fine, *verdicts)
 
     def scores(self, contexts: Contexts) -> np.ndarray:
         """A score for each pair of a target and a sense of its word."""

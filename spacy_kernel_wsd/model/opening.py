@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import ModelError
 from ..inventory.table import Inventory
-from .catalogue import is_ready, ready_folder
+from .catalogue import default_model, is_ready, ready_folder
 from .model import Model
 from .saving import storage
 
@@ -26,8 +26,8 @@ def read_model(folder: Path, mapped: bool = False) -> Model:
     return model
 
 
-def wordnet() -> Inventory:
-    return open_model("en").inventory
+def wordnet(lang: str = "en") -> Inventory:
+    return open_model(default_model(lang)).inventory
 
 
 def pipeline_folder(path: Path) -> Path:

@@ -8,6 +8,8 @@ import numpy as np
 
 from ..compiled import compiled
 from ..contexts.finder import Targets
+from ..inventory.groups import group_heads
+from ..inventory.table import Inventory
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,8 @@ class View:
     modern: bool = False
     """Whether the senses that were added to the dictionary may be given."""
     abstain: bool = True
+    coarse: bool = False
+    """Whether the head of each group of senses stands for them all."""
 
 
 EVERYTHING = View(modern=True, abstain=False)
@@ -27,7 +31,9 @@ class Predictions(NamedTuple):
     readings: np.ndarray
     senses: np.ndarray
     probabilities: np.ndarray
-    """0 for a sense that the view hides."""
+    """0 for a sense that the view hides, or sums into its group's head."""
+    fine: np.ndarray
+    """The probabilities before the view."""
     starts: np.ndarray
     """Where each expression's pairs begin."""
     best: np.ndarray
@@ -37,6 +43,9 @@ class Predictions(NamedTuple):
     declined: np.ndarray
     """Whether each expression gets no sense for that reason."""
 
+    def pairs(self, expression: int) -> slice:
+        return slice(*[*self.starts[expression : expression + 2], len(self.senses)][:2])
+
     def ranked(self, count: int) -> list[list[tuple[int, float]]]:
         """Each expression's `count` most probable senses, with their probabilities."""
         order = np.lexsort((-self.probabilities, self.targets.expressions[self.readings]))
@@ -44,6 +53,17 @@ class Predictions(NamedTuple):
         pairs = list(zip(self.senses[order].tolist(), probabilities, strict=True))
         bounds = pairwise([*self.starts.tolist(), len(pairs)])
         return [[each for each in pairs[a : min(b, a + count)] if each[1]] for a, b in bounds]
+
+
+def viewed(
+    inventory: Inventory, senses: np.ndarray, fine: np.ndarray, view: View
+) -> tuple[np.ndarray, np.ndarray]:
+    """New probabilities for some whole words' senses, and whether each is hidden."""
+    hidden = inventory.added[senses] & (not view.modern)
+    if not view.coarse or not len(senses):
+        return fine.copy(), hidden
+    steps = senses - group_heads(inventory, senses)
+    return np.bincount(np.arange(len(senses)) - steps, fine, len(senses)), hidden | (steps > 0)
 
 
 @compiled

@@ -24,6 +24,8 @@ INVENTORY = "sense_inventory"
 WORD = "sense_word"
 """For a sense that is not WordNet 3.0's own: its lemma, part of speech, definition and any link."""
 STORED = (SENSE, SCORE, CANDIDATES, PARTS, INVENTORY, WORD)
+WITHHELD, GROUP = NOTES = "sense_withheld", "sense_group"
+"""Only for the picture: the length of a word that got no sense, and why; a group's other keys."""
 
 
 class Expression(NamedTuple):
@@ -157,6 +159,11 @@ def rival(sense: Sense, key: str) -> Sense:
         return Sense(key, sense.lemma, sense.pos, None)
     row = inventory.sense_row(key, sense.lemma, sense.pos or "")
     return inventory.sense(row) if row >= 0 else inventory[key]
+
+
+def meaning(sense: Sense) -> str:
+    """Its definition as people are shown it."""
+    return "[modern] " * sense.added + (sense.definition or "")
 
 
 def _columns(doc: Doc, *names: Any) -> Any:

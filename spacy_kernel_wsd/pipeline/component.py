@@ -25,6 +25,7 @@ from ..model.view import View
 from ..outputs import whole
 from . import attributes, writing
 from .explanation import Explanation, explain
+from .notes import write_notes
 
 _TOKENS_A_BATCH = 20_000
 
@@ -47,12 +48,14 @@ class Settings:
         n_best: int,
         inventory: str,
         abstain: bool,
+        grain: str,
     ) -> "Settings":
         check_setting(0 <= min_score <= 1, "min_score is a probability, from 0 to 1", min_score)
         check_setting(n_best >= 0, "n_best is 0 or more", n_best)
         check_setting(
             inventory in ("wordnet", "modern"), 'inventory is "wordnet" or "modern"', inventory
         )
+        check_setting(grain in ("fine", "coarse"), 'grain is "fine" or "coarse"', grain)
         names, words = _as_tuple(pos), _as_tuple(lemmas)
         codes = tuple(PARTS_OF_SPEECH.index(parse_pos(name)) for name in names or ())
         return cls(
@@ -60,7 +63,7 @@ class Settings:
             Selection(None if names is None else codes, words),
             overwrite,
             n_best,
-            View(inventory == "modern", abstain),
+            View(inventory == "modern", abstain, grain == "coarse"),
         )
 
 
@@ -136,6 +139,10 @@ class KernelWsd(Pipe):
             self.settings.view,
             self.settings.min_score,
         )
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        groups = self.inventory if self.settings.view.coarse else None
+        return super().score(examples, groups=groups, **kwargs)
 
     def initialize(
         self,
@@ -242,6 +249,8 @@ class KernelWsd(Pipe):
             writing.declare(doc, model)
         for predictions, inventory in results:
             writing.write(docs, predictions, inventory, settings.min_score, settings.n_best)
+            if settings.n_best:
+                write_notes(docs, predictions, inventory, settings.min_score, settings.view.coarse)
 
 
 def _require(packages: list[str], folder: Path) -> None:

@@ -3,15 +3,18 @@
 displaCy's markup has nothing to hover over or focus on, so the marks are made here.
 """
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from .attributes import Expression, expressions, rival
+from ..inventory.sense import Sense
+from .attributes import GROUP, WITHHELD, Expression, expressions, meaning, rival, user_data
 
 RUNNERS_UP = 3
+_MEMBERS = 4
 _DOUBTFUL = 0.5
 
 # Each card is placed against the window, so that neither a notebook's cell nor an edge clips it.
@@ -23,11 +26,13 @@ _STYLE = """<style>
   border-bottom: 2px solid #0005; cursor: help }
 .wsd .NOUN { background: #cfe5ff } .wsd .VERB { background: #ffdfbd }
 .wsd .ADJ { background: #d2f0cd } .wsd .ADV { background: #ecd9fa }
-.wsd .doubtful { border-bottom-style: dotted }
+.wsd .doubtful { border-bottom-style: dotted } .wsd .modern { border-bottom-color: #d6006e }
+.wsd .withheld { background: none; color: inherit; border-bottom: 2px dashed #999 }
 .wsd mark:is(:hover, :focus) { outline: 2px solid #333; anchor-name: --wsd; anchor-scope: --wsd }
 .wsd .card { display: none; position: absolute; z-index: 9; width: min(27em, 85vw);
   margin: 2.2em 0 0; padding: .4em .9em; font-size: 14px; line-height: 1.4; white-space: normal;
-  background: #fff; border: 1px solid #999; border-radius: .4em; box-shadow: 0 3px 12px #0003 }
+  color: #111; background: #fff; border: 1px solid #999; border-radius: .4em;
+  box-shadow: 0 3px 12px #0003 }
 @supports (anchor-scope: --wsd) {
   .wsd .card { position: fixed; position-anchor: --wsd; top: anchor(bottom); left: anchor(left);
     margin: 4px 0; position-try-fallbacks: flip-inline, flip-block, flip-inline flip-block, --edge,
@@ -62,7 +67,7 @@ def render(
 ) -> Html:
     """Show docs that have senses; with `page`, as a whole HTML file.
 
-    Runners-up appear when the component's `n_best` is 2 or more.
+    Runners-up, groups and withheld senses appear when the component's `n_best` is 2 or more.
     """
     for _, pipe in nlp.pipeline if nlp else ():
         # The runners-up are defined by whichever of its inventories is open.
@@ -83,29 +88,45 @@ def section_start(title: str = "") -> str:
 
 
 def marked(doc: Doc) -> str:
-    """The doc's text, with a mark and a card for each part of each tagged expression."""
-    marks = []
+    """The doc's text, with a mark and a card for each part of each expression that was found."""
+    marks, stored, text = [], user_data(doc), doc.text
     for expression in expressions(doc):
         look = expression.info.pos or ""
-        look += " doubtful" if expression.score < _DOUBTFUL else ""
-        opening, card = f'<mark tabindex="0" class="{escape(look)}">', _card(expression)
-        marks += [(start, end, opening, card) for start, end in expression.parts]
-    text, done, markup = doc.text, 0, []
-    for start, end, opening, card in sorted(marks):
-        markup += [escape(text[done:start]), opening, escape(text[start:end]), card, "</mark>"]
+        look += " doubtful" * (expression.score < _DOUBTFUL) + " modern" * expression.info.added
+        card = _rows(expression, stored.get(("._.", GROUP, expression.parts[0][0], None), ()))
+        marks += [(start, end, look, card) for start, end in expression.parts]
+    for start, end, reason in _withheld(stored, sorted(marks), len(text)):
+        marks.append((start, end, "withheld", f"<span>No sense, because {escape(reason)}</span>"))
+    done, markup = 0, []
+    for start, end, look, card in sorted(marks):
+        markup += [
+            f'{escape(text[done:start])}<mark tabindex="0" class="{escape(look)}">',
+            f'{escape(text[start:end])}<span class="card" role="tooltip">{card}</span></mark>',
+        ]
         done = end
     return "".join(markup) + escape(text[done:])
 
 
-def _card(expression: Expression) -> str:
+def _withheld(stored: dict, marks: list[tuple], size: int) -> Iterator[tuple[int, int, str]]:
+    """The words that got no sense, unless another component or a later run has marked them."""
+    keys = (key for key in stored if type(key) is tuple and key[:2] == ("._.", WITHHELD))
+    done = 0
+    for key in sorted(keys):
+        start, (length, reason) = key[2], stored[key]
+        before = bisect_left(marks, (start + length,))
+        if max(done, marks[before - 1][1] if before else 0) <= start <= size - length:
+            yield start, (done := start + length), reason
+
+
+def _rows(expression: Expression, group: Sequence[str]) -> str:
     info = expression.info
-    rows = [_row(expression.sense, expression.score, info.definition)]
+    rows = [_row(expression.score, info, *(rival(info, key) for key in group))]
     others = [pair for pair in expression.candidates if pair[0] != expression.sense]
-    for key, score in others[:RUNNERS_UP]:
-        rows.append(_row(key, score, rival(info, key).definition))
-    return f'<span class="card" role="tooltip">{"".join(rows)}</span>'
+    return "".join(rows + [_row(score, rival(info, key)) for key, score in others[:RUNNERS_UP]])
 
 
-def _row(sense: str, score: float, definition: str | None) -> str:
-    meaning = escape(definition or "")
-    return f"<span><b>{score:.0%}</b><code>{escape(sense)}</code><i>{meaning}</i></span>"
+def _row(score: float, sense: Sense, *group: Sense) -> str:
+    meanings = [meaning(sense), *(f"+ {meaning(each) or each.key}" for each in group[:_MEMBERS])]
+    meanings += [f"+ {len(group) - _MEMBERS} more"] * (len(group) > _MEMBERS)
+    lines = "".join(f"<i>{escape(each)}</i>" for each in meanings)
+    return f"<span><b>{score:.0%}</b><code>{escape(sense.key)}</code>{lines}</span>"

@@ -13,7 +13,8 @@ from ..inventory.sense import Sense
 from ..model.layering import Selection, covered, find_targets
 from ..model.model import Model
 from ..model.view import Predictions, View
-from .attributes import word_start
+from .attributes import meaning, word_start
+from .notes import members, refusal
 
 _CLUE_REACH = 25
 _CLUES = 8
@@ -36,15 +37,19 @@ class Explanation:
     """Each component's and kernel's part of the margin. They add up to it."""
     words: list[tuple[str, float]] = field(default_factory=list)
     """The context words that weighed most, with how far the margin falls without each."""
+    groups: dict[str, list[tuple[Sense, float]]] = field(default_factory=dict)
+    """At the coarse grain, by a candidate's key: the senses that it sums, if there are several."""
 
     def __str__(self) -> str:
         lines = [f"{self.text}: {self.sense or f'no sense, because {self.reason}'}"]
         if self.candidates:
             width = max(len(sense.key) for sense, _ in self.candidates)
             lines += ["", "Senses"]
+        for sense, probability in self.candidates:
+            lines += [f"  {probability:6.1%}  {sense.key:{width}}  {meaning(sense)}".rstrip()]
             lines += [
-                f"  {probability:6.1%}  {sense.key:{width}}  {sense.definition or ''}".rstrip()
-                for sense, probability in self.candidates
+                f"          {share:6.1%}  {each.key}  {meaning(each) * (each != sense)}".rstrip()
+                for each, share in self.groups.get(sense.key, ())
             ]
         if self.unlisted:
             lines += [f"  {self.unlisted:6.1%}  none of these"]
@@ -77,35 +82,32 @@ def explain(
     candidates = [(layer.inventory.sense(row), p) for row, p in predictions.ranked(10**6)[0]]
     positions = np.unique(covered(targets.contexts)[1])
     text = "".join(tokens.spellings[at] + " " * int(tokens.spaces[at]) for at in positions).strip()
-    reason = _refusal(layer, predictions, min_score)
+    reason = refusal(predictions, 0, layer.inventory, min_score)
     sense, unlisted = None if reason else candidates[0][0].key, float(predictions.unlisted[0])
-    explanation = Explanation(text, sense, reason, candidates, unlisted)
+    # Each candidate's pairs, in the order of `candidates`.
+    heads = np.argsort(-predictions.probabilities, kind="stable")[: len(candidates)]
+    groups = [members(predictions, at, layer.inventory) if view.coarse else [at] for at in heads]
+    inside = {
+        head.key: [
+            (layer.inventory.sense(predictions.senses[at]), float(predictions.fine[at]))
+            for at in group
+        ]
+        for (head, _), group in zip(candidates, groups, strict=True)
+        if len(group) > 1
+    }
+    explanation = Explanation(text, sense, reason, candidates, unlisted, groups=inside)
     if len(candidates) < 2:
         return explanation
-    rivals = np.argsort(-predictions.probabilities, kind="stable")[:2]
-    margin = _margin(predictions, rivals)
+    margin = _margin(predictions.probabilities, heads[:2])
+    rivals = np.array([max(group, key=lambda at: predictions.fine[at]) for group in groups[:2]])
+    shares = _shares(layer, predictions, rivals)
+    if max(map(len, groups[:2])) > 1:
+        shares["the groups' other senses"] = margin - _margin(predictions.fine, rivals)
     return replace(
         explanation,
         margin=margin,
-        shares=_shares(layer, predictions, rivals, margin),
-        words=_clues(layer, token, targets, rivals),
-    )
-
-
-def _refusal(model: Model, predictions: Predictions, min_score: float) -> str | None:
-    """Why an expression that was found gets no sense."""
-    if not predictions.declined[0]:
-        best = predictions.probabilities.max()
-        reason = f"its best has probability {best:.2f}, below min_score={min_score}"
-        return reason if best < min_score else None
-    everything = model.predict(predictions.targets)
-    added = everything.probabilities * (predictions.probabilities == 0)
-    if added.max() < everything.unlisted[0]:
-        return f"none of its senses fits, with probability {predictions.unlisted[0]:.2f}"
-    sense = model.inventory.sense(everything.senses[added.argmax()])
-    return (
-        f'it seems to mean "{sense.definition}", which WordNet 3.0 lacks. '
-        f'Set inventory="modern" to get {sense.key}'
+        shares=dict(sorted(shares.items(), key=lambda share: -abs(share[1]))),
+        words=_clues(layer, token, targets, heads[:2], view),
     )
 
 
@@ -127,14 +129,12 @@ def _reason(model: Model, tokens: Tokens, position: int) -> str:
     return next(filter(None, reasons), "the word is not in the inventory")
 
 
-def _margin(predictions: Predictions, rivals: np.ndarray) -> float:
-    best, second = np.log(np.maximum(predictions.probabilities[rivals], 1e-300))
+def _margin(probabilities: np.ndarray, rivals: np.ndarray) -> float:
+    best, second = np.log(np.maximum(probabilities[rivals], 1e-300))
     return float(best - second)
 
 
-def _shares(
-    model: Model, predictions: Predictions, rivals: np.ndarray, margin: float
-) -> dict[str, float]:
+def _shares(model: Model, predictions: Predictions, rivals: np.ndarray) -> dict[str, float]:
     terms = model.terms(next(model.batches(predictions.targets.contexts)))
     # An only sense has no rival within its word.
     scored = model.inventory.polysemy[model.inventory.sense_words[predictions.senses[rivals]]] > 1
@@ -143,12 +143,12 @@ def _shares(
         for name, term in terms.items()
     }
     if len(set(predictions.readings[rivals])) > 1:
-        shares["choice of word"] = margin - sum(shares.values())
-    return dict(sorted(shares.items(), key=lambda share: -abs(share[1])))
+        shares["choice of word"] = _margin(predictions.fine, rivals) - sum(shares.values())
+    return shares
 
 
 def _clues(
-    model: Model, token: Token, targets: Targets, rivals: np.ndarray
+    model: Model, token: Token, targets: Targets, rivals: np.ndarray, view: View
 ) -> list[tuple[str, float]]:
     """Blank out each nearby word in turn, in a passage short enough to score many times."""
     passage = token.doc[max(token.i - _PASSAGE_REACH, 0) : token.i + _PASSAGE_REACH]
@@ -158,7 +158,9 @@ def _clues(
 
     def margin(tokens: Tokens) -> float:
         contexts = Contexts(tokens, whole.words, *spans)
-        return _margin(model.predict(targets._replace(contexts=contexts)), rivals)
+        return _margin(
+            model.predict(targets._replace(contexts=contexts), view).probabilities, rivals
+        )
 
     contexts, full = Contexts(tokens, whole.words, *spans), margin(tokens)
     near = np.setdiff1d(contexts.window(_CLUE_REACH, False), [-1, *covered(contexts)[1]])

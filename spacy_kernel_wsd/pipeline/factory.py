@@ -14,6 +14,7 @@ from .. import registry  # noqa: F401 - configs need the registries to exist
     default_config={
         "model": "auto",
         "inventory": "wordnet",
+        "grain": "fine",
         "abstain": True,
         "min_score": 0.0,
         "pos": None,
@@ -29,6 +30,7 @@ def make_kernel_wsd(
     name: str,
     model: str | None,
     inventory: str,
+    grain: str,
     abstain: bool,
     min_score: float,
     pos: list[str] | str | None,
@@ -39,5 +41,5 @@ def make_kernel_wsd(
 ) -> Pipe:
     from .component import KernelWsd, Settings
 
-    settings = Settings.parse(min_score, pos, lemmas, overwrite, n_best, inventory, abstain)
+    settings = Settings.parse(min_score, pos, lemmas, overwrite, n_best, inventory, abstain, grain)
     return KernelWsd(nlp.lang or "xx", name, model, settings, scorer)

@@ -11,7 +11,7 @@ from ..inventory.table import Inventory
 from ..model.layering import covered
 from ..model.model import Model
 from ..model.view import Predictions
-from .attributes import CANDIDATES, INVENTORY, PARTS, SCORE, SENSE, STORED, WORD, user_data
+from .attributes import CANDIDATES, INVENTORY, NOTES, PARTS, SCORE, SENSE, STORED, WORD, user_data
 
 
 def tagged_already(docs: Sequence[Doc], tokens: Tokens) -> np.ndarray:
@@ -30,7 +30,7 @@ def clear(docs: Sequence[Doc], tokens: Tokens, positions: np.ndarray) -> None:
         starts, offsets = [start], tokens.offsets[first:end]
         for part in stored.get(("._.", PARTS, start, None)) or ():
             starts += offsets[slice(*offsets.searchsorted(np.add(start, part)))].tolist()
-        for key in product(["._."], STORED, starts, [None]):
+        for key in product(["._."], STORED + NOTES, starts, [None]):
             stored.pop(key, None)
 
 

@@ -26,6 +26,8 @@ def test_senses_are_linked_to_wordnet(tmp_path, caplog):
     assert dog.supersense == "noun.animal" and dog.is_a("00015388-n")
     assert dying.key == f"moribundo-{dying.synset_id}" and dying.linked
     assert food.definition == "pan con salchicha"
+    for id in ("02084071n", "i46360", "dog.n.01", "dog%1:05:00::"):
+        assert nlp.get_pipe("kernel_wsd").inventory.synset(id)[0] == dog
     assert "CC0" in nlp.get_pipe("kernel_wsd").inventory.notice
 
 

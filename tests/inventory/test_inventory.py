@@ -34,7 +34,8 @@ def test_is_a(inventory):
 
 @pytest.mark.parametrize(
     "id",
-    "00015388n wn:00015388n 00015388-n n00015388 eng-30-00015388-n 100015388 i35563".split(),
+    """00015388n wn:00015388n 00015388-n n00015388 eng-30-00015388-n 100015388 i35563
+    animal.n.01 beast.n.1 brute%1:03:00::""".split(),
 )
 def test_any_spelling_of_an_id(inventory, id):
     assert inventory["dog%1:05:00::"].is_a(id) and not inventory["oak%1:20:00::"].is_a(id)
@@ -42,7 +43,7 @@ def test_any_spelling_of_an_id(inventory, id):
 
 
 @pytest.mark.parametrize(
-    "id", ["00015388", "00015389-n", "animal.n.01", "i999999", "oewn-00015388-n"]
+    "id", ["00015388", "00015389-n", "animal.n.02", "animal.n.00", "i999999", "oewn-00015388-n"]
 )
 def test_an_unknown_id_is_an_error(inventory, id):
     with pytest.raises(DataError):
@@ -99,6 +100,7 @@ def test_every_key_agrees_with_nltk(inventory, data, tmp_path, monkeypatch):
         # NLTK keeps the authors of the examples that it removes.
         assert sense.definition.split()[0] in synset.definition()
         assert sense.supersense == synset.lexname()
+        assert sense in inventory.synset(synset.name())
         above = synset.hypernyms() + synset.instance_hypernyms()
         assert {each.to_nltk() for each in sense.hypernyms} == set(above)
 

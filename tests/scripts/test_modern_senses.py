@@ -9,6 +9,7 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from miniature import BIRD, BLOCK, MACHINE, TAGS, run_config
+from page import Page
 from spacy.tokens import DocBin
 
 from scripts.datasets import variants
@@ -20,6 +21,7 @@ from spacy_kernel_wsd.corpora.docs import to_docs
 from spacy_kernel_wsd.dictionaries.wordnet import read_wordnet
 from spacy_kernel_wsd.errors import ConfigError
 from spacy_kernel_wsd.model.saving import storage
+from spacy_kernel_wsd.pipeline.display import render
 
 POSE, BLOG = "crane%1:04:70::", "blog%2:32:70::"
 ADDED = [
@@ -86,6 +88,16 @@ def test_the_modern_inventory_gives_it_and_a_saved_doc_describes_it(saved, tmp_p
 nlp = spacy.blank("en"); nlp.add_pipe("kernel_wsd")
 print(nlp.make_doc("").from_disk(sys.argv[1])[2]._.sense_info.definition)"""
     assert b"a yoga pose" in subprocess.check_output([sys.executable, "-c", code, tmp_path / "doc"])
+
+
+def test_the_picture_shows_added_senses_and_withheld_ones(saved):
+    modern, doc = render(pipeline(saved, inventory="modern")(YOGA)), pipeline(saved)(YOGA)
+    assert "[modern] a yoga pose" in Page(modern).cards and "No sense" not in modern
+    page = Page(render(doc))
+    assert 'No sense, because it seems to mean "a yoga pose' in page.cards and page.text == YOGA
+    assert "No sense" not in render(doc[:2]) + render(doc[3:])
+    assert "below min_score" in render(pipeline(saved, abstain=False, min_score=0.9)(YOGA))
+    assert "No sense" not in render(pipeline(saved, abstain=False)(doc))
 
 
 def test_without_abstaining_the_best_listed_sense_is_given(saved):

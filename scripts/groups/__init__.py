@@ -1,0 +1,1 @@
+"""Building the coarse groups of senses."""
