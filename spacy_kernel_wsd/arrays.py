@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from .compiled import compiled
+from .compiled import compiled, inner, prefetch
 from .errors import ModelError
+
+_GLANCE, _AHEAD = 3, 64
 
 
 def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -43,6 +45,56 @@ def find(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
     positions = table.searchsorted(keys)
     positions[table.take(positions, mode="clip") != keys] = -1
     return positions
+
+
+class Index:
+    """A 32-bit value for each of some distinct hashes: by default its position, and -1 for others.
+
+    Hashes are spread evenly, so each is kept, in order, at or just after the slot that its size
+    points to. A look-up then reads one place in memory, where a binary search reads a dozen.
+    """
+
+    def __init__(self, keys: np.ndarray, values: np.ndarray | None = None, absent: int = -1):
+        order = keys.argsort() if (keys[1:] < keys[:-1]).any() else np.arange(len(keys))
+        self.spread = len(keys) * 7 // 4
+        tops = (keys[order] >> 8 * keys.itemsize - 32).astype(np.int64)
+        steps = np.arange(len(keys))
+        places = np.maximum.accumulate((tops * self.spread >> 32) - steps) + steps
+        self.slots = np.empty((places.max(initial=self.spread) + _GLANCE + 1, 2), keys.dtype)
+        self.slots[:, 0], self.slots[:, 1] = np.iinfo(keys.dtype).max, absent % 2**32
+        self.slots[places, 0] = keys[order]
+        self.slots[places, 1] = order if values is None else values[order].view(np.uint32)
+
+    def get(self, keys: np.ndarray) -> np.ndarray:
+        return _get(self.slots, self.spread, keys.ravel()).reshape(keys.shape)
+
+
+@inner
+def home_slot(slots: np.ndarray, spread: int, key: Any) -> Any:
+    top = np.uint64(key) >> np.uint64(8 * slots.itemsize - 32)
+    return top * np.uint64(spread) >> np.uint64(32)
+
+
+@inner
+def value_of(slots: np.ndarray, spread: int, key: Any) -> Any:
+    """`Index.get` for compiled code."""
+    at = home = home_slot(slots, spread, key)
+    # Without a branch, since no predictor could learn it.
+    for step in range(_GLANCE):
+        at += np.uint64(slots[home + np.uint64(step), 0] < key)
+    while slots[at, 0] < key:
+        at += np.uint64(1)
+    # The last slot is always empty.
+    return np.int32(slots[at if slots[at, 0] == key else np.uint64(len(slots) - 1), 1])
+
+
+@compiled
+def _get(slots: np.ndarray, spread: int, keys: np.ndarray) -> np.ndarray:
+    values = np.empty(len(keys), np.int32)
+    for at in range(len(keys)):
+        prefetch(slots, home_slot(slots, spread, keys[min(at + _AHEAD, len(keys) - 1)]))
+        values[at] = value_of(slots, spread, keys[at])
+    return values
 
 
 def changes(*columns: np.ndarray) -> np.ndarray:

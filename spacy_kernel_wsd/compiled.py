@@ -10,10 +10,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic, overload
 from numba.extending import register_jitable as inner  # for what compiled functions call
 from platformdirs import user_cache_path
 
-__all__ = ["compiled", "inner"]
+__all__ = ["compiled", "inner", "prefetch"]
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -47,6 +49,30 @@ def compiled(function: Function) -> Function:
             return uncached(*arguments)
 
     return cast(Function, call)
+
+
+def prefetch(array: np.ndarray, at: Any, byte: int = 0) -> None:
+    """Ask for an item, or some byte of a row, early, so that the waits for several places in memory overlap.
+    It reads nothing, and so `at` may lie outside the array."""
+
+
+@overload(prefetch)
+def _compiled_prefetch(array, at, byte=0):  # type: ignore[no-untyped-def]
+    return lambda array, at, byte=0: _prefetch(
+        np.int64(array.ctypes.data) + np.int64(at) * array.strides[0] + byte
+    )
+
+
+@intrinsic
+def _prefetch(_: Any, address: Any) -> tuple:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        # To read, into every cache, as data.
+        builder.call(hint, [builder.inttoptr(arguments[0], pointer), *map(number, (0, 3, 1))])
+
+    return numba.void(address), generate
 
 
 def _cached(function: Callable) -> Any:

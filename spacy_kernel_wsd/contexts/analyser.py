@@ -1,15 +1,17 @@
 """Docs to Tokens, filling in the tags and lemmas that a pipeline did not give."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import spacy
 from spacy import attrs
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from ..arrays import changes, starts_of
+from ..arrays import require, starts_of
+from ..compiled import compiled, inner
 from ..parts import Part
 from .language import Language
 from .spellings import (
@@ -27,7 +29,8 @@ from .tokens import OPENS, Tokens
 
 _COLUMNS = [attrs.ORTH, attrs.LEMMA, attrs.TAG, attrs.POS, attrs.DEP]
 _COLUMNS += [attrs.HEAD, attrs.SENT_START, attrs.IDX, attrs.ENT_TYPE, attrs.ENT_IOB]
-_ORTH, _LEMMA, _TAG, _POS, _DEP, _HEAD, _OPENS, _OFFSET = range(8)
+_ORTH, _LEMMA, _TAG, _POS, _DEP, _HEAD, _OPENS, _OFFSET, _ENTITY, _SEARCHED = range(len(_COLUMNS))
+_COMMON_COUNT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,13 @@ class Analyser(Part):
     """Reads Docs of one language. It never writes to them."""
 
     language: Language
+    common: np.ndarray | None = None
+    """The records of common spellings, as rows of bytes, so that tagging need not work them out."""
+
+    def __post_init__(self) -> None:
+        if self.common is not None:
+            require(self.common.dtype == np.uint8, "records as bytes")
+            require(self.common.shape[1:] == (RECORD.itemsize,), "whole records")
 
     @property
     def lang(self) -> str:
@@ -42,56 +52,56 @@ class Analyser(Part):
 
     def read(self, docs: Sequence[Doc]) -> Tokens:
         tables = [doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS)) for doc in docs]
-        records = self._records(docs, tables, _ORTH)
-        if records["is_phrase"].any():
-            flags = np.split(records["is_phrase"], starts_of([len(doc) for doc in docs])[1:-1])
+        strings = [doc.vocab.strings for doc in docs]
+        table, owners, records = self._joined(tables, strings)
+        if np.count_nonzero(is_phrase := records["is_phrase"][:, _ORTH]):
+            flags = np.split(is_phrase, starts_of([len(doc) for doc in docs])[1:-1])
             tables = list(map(self._cut_phrases, docs, tables, flags))
-            records = self._records(docs, tables, _ORTH)
-        records = self._rejoined(records, docs, tables)
-        table = np.concatenate([np.empty((0, len(_COLUMNS)), np.uint64), *tables])
-        lemmas = self._records(docs, tables, _LEMMA)["form"]
-        owners = np.arange(len(docs)).repeat([len(rows) for rows in tables])
-        is_kept = records["shape"] < SPACE
-        kept = is_kept.nonzero()[0]
-        new_positions = is_kept.cumsum() - 1
-        opens = _sentence_openers(records["shape"], owners, table[:, _OPENS] == 1)
-        sentences = _renumber(opens.cumsum()[kept])
-        breaks, starts = records["shape"] == NEW_LINE, starts_of(np.bincount(sentences))
-        lines = (
-            changes((opens | breaks).cumsum()[kept]).nonzero()[0] if breaks.any() else starts[:-1]
-        )
-        cases = np.minimum(records["shape"][kept], NUMBER).astype(np.uint8)
-        cases[starts[:-1]] += OPENS
-
-        columns: list[np.ndarray] = list(table[kept].T.copy())
-        orths, lemma_ids, tags, pos, deps, heads, _, offsets, entities, searched = columns
-        records, owners = records[kept], owners[kept]
-        forms, (codes, classes) = records["form"].copy(), self.language.read_tags(tags, pos)
-        heads = kept + heads.view(np.int64)
+            table, owners, records = self._joined(tables, strings)
+        if np.count_nonzero(records["ends_in_hyphen"][:, _ORTH]):
+            self._rejoin(table, owners, records, strings)
+        hashes, numbers, looks, *starts = _lay_out(table, owners, records, len(docs))
+        orths, forms, lemmas, tags, pos, deps, entities = hashes
+        kept, heads, offsets, sentences, owners = numbers
+        shapes, cases, has_lemma = looks
+        codes, classes = self.language.read_tags(tags, pos)
         tokens = Tokens(
             language=self.language,
-            records=records,
+            records=records.take(2 * kept),
             forms=forms,
-            lemmas=np.where(lemma_ids > 0, lemmas[kept], forms),
-            shapes=records["shape"].astype(np.uint8),
+            lemmas=lemmas,
+            shapes=shapes,
             cases=cases,
-            entities=np.maximum(entities, searched > 0),
-            tags=np.where(tags > 0, tags, pos),
+            entities=entities,
+            tags=tags,
             codes=codes,
             classes=classes,
             deps=deps,
-            heads=new_positions[np.where(is_kept[heads], heads, kept)],
-            offsets=offsets.view(np.int64),
+            heads=heads,
+            offsets=offsets,
             sentences=sentences,
-            sentence_starts=starts,
-            line_starts=np.concatenate([lines, starts[-1:]]),
+            sentence_starts=starts[0],
+            line_starts=starts[1],
             docs=owners,
-            doc_starts=starts_of(np.bincount(owners, minlength=len(docs))),
+            doc_starts=starts[2],
             orths=orths,
-            strings=[doc.vocab.strings for doc in docs],
+            strings=strings,
         )
-        self.language.complete(tokens, has_lemma=lemma_ids > 0)
+        self.language.complete(tokens, has_lemma.view(bool))
         return tokens
+
+    def knowing(self, docs: Sequence[Doc]) -> "Analyser":
+        """With the records of the spellings and lemmas that recur in some Docs."""
+        ids = np.concatenate([doc.to_array([attrs.ORTH, attrs.LEMMA]).ravel() for doc in docs])
+        ids, places, counts = np.unique(ids, return_index=True, return_counts=True)
+        owners = starts_of([2 * len(doc) for doc in docs]).searchsorted(places, "right") - 1
+        strings = [doc.vocab.strings for doc in docs]
+        # A token whose lemma is its spelling counts twice.
+        kept = (counts > _COMMON_COUNT).nonzero()[0].tolist()
+        # In alphabetical order, related records are neighbours, and compress well.
+        kept.sort(key=lambda at: strings[owners[at]][ids.item(at)].lower())
+        records = Spellings(self.language).look_up(ids[kept, None], owners[kept], strings)
+        return replace(self, common=records.view(np.uint8))
 
     def read_texts(self, texts: Iterable[str]) -> Tokens:
         return self.read(list(self.tokenizer.pipe(texts)))
@@ -124,40 +134,31 @@ class Analyser(Part):
         cut[:, _HEAD] = (heads - np.arange(len(cut))).view(np.uint64)
         return cut
 
-    def _rejoined(
-        self, records: np.ndarray, docs: Sequence[Doc], tables: list[np.ndarray]
-    ) -> np.ndarray:
+    def _rejoin(
+        self, table: np.ndarray, docs: np.ndarray, records: np.ndarray, strings: list[StringStore]
+    ) -> None:
         """Both halves of a word that is hyphenated at a line's end stand for the whole."""
-        breaks = (records["shape"] == NEW_LINE).nonzero()[0]
-        if not len(breaks):
-            return records
-        breaks = breaks[records["ends_in_hyphen"][breaks - 1] > 0]
-        records, starts = records.copy(), starts_of([*map(len, tables)])
-        for at, doc in zip(breaks, starts.searchsorted(breaks, "right") - 1, strict=True):
-            strings, rows = docs[doc].vocab.strings, tables[doc][max(at - starts[doc] - 1, 0) :][:3]
-            halves = [strings[int(orth)] for orth in rows[::2, _ORTH]] if at > starts[doc] else []
-            whole = "".join(halves).replace("-", "", 1)
-            if len(halves) == 2 and (
-                self.language.knows(whole.lower()) or self.bases(whole.lower())
-            ):
-                record = np.frombuffer(
-                    self._spellings.look_up([strings.add(whole)], strings), RECORD
-                )
-                lengths = records["length"][[at - 1, at + 1]]
-                records[[at - 1, at + 1]], rows[::2, _LEMMA:_HEAD] = record, 0
-                records["length"][[at - 1, at + 1]] = lengths
-        return records
+        written = records[:, _ORTH]
+        broken = (written["ends_in_hyphen"][:-2] > 0) & (written["shape"][1:-1] == NEW_LINE)
+        for at in (broken & (docs[:-2] == docs[2:])).nonzero()[0].tolist():
+            halves, store = [at, at + 2], strings[docs[at]]
+            whole = "".join(store[orth] for orth in table[halves, _ORTH].tolist()).replace(
+                "-", "", 1
+            )
+            if self.language.knows(whole.lower()) or self.bases(whole.lower()):
+                id, lengths = np.array([[store.add(whole)]], np.uint64), written["length"][halves]
+                written[halves] = self._spellings.look_up(id, docs[at:], strings)[0]
+                written["length"][halves], table[halves, _LEMMA:_HEAD] = lengths, 0
 
-    def _records(self, docs: Sequence[Doc], tables: list[np.ndarray], column: int) -> np.ndarray:
-        packed = (
-            self._spellings.look_up(table[:, column].tolist(), doc.vocab.strings)
-            for doc, table in zip(docs, tables, strict=True)
-        )
-        return np.frombuffer(b"".join(packed), RECORD)
+    def _joined(self, tables: list[np.ndarray], strings: list[StringStore]) -> tuple:
+        """One table; each row's document; and the records of its spelling and its lemma."""
+        table = np.concatenate(tables or [np.empty((0, len(_COLUMNS)), np.uint64)])
+        docs = np.arange(len(tables)).repeat([len(rows) for rows in tables])
+        return table, docs, self._spellings.look_up(table[:, : _LEMMA + 1].copy(), docs, strings)
 
     @cached_property
     def _spellings(self) -> Spellings:
-        return Spellings(self.language)
+        return Spellings(self.language, self.common)
 
 
 def head_start(text: str, language: Language) -> int:
@@ -166,16 +167,62 @@ def head_start(text: str, language: Language) -> int:
     return words[language.head_word([word[0] for word in words])].start() if words else 0
 
 
-def _sentence_openers(shapes: np.ndarray, docs: np.ndarray, given: np.ndarray) -> np.ndarray:
-    """The pipeline's breaks, and those after a full stop (with its quote) or a blank line."""
-    ends = shapes == STOP
-    ends[1:] |= ends[:-1] & (shapes[1:] == CLOSER)
-    opens = given.copy()
-    opens[1:] |= ends[:-1] & ~ends[1:] | (shapes[:-1] == BLANK_LINE) | (docs[1:] != docs[:-1])
-    return opens
+@compiled
+def _lay_out(table: np.ndarray, docs: np.ndarray, records: np.ndarray, doc_count: int) -> tuple:
+    """The columns of `Tokens`, without the white space; and where sentences, lines and documents
+    begin."""
+    shapes, forms = records["shape"][:, _ORTH], records["form"]
+    places, size = np.empty(len(table), np.int64), 0
+    for row in range(len(table)):
+        places[row] = size if shapes[row] < SPACE else -1
+        size += shapes[row] < SPACE
+    hashes, numbers = np.empty((7, size), np.uint64), np.empty((5, size), np.int64)
+    looks = np.empty((3, size), np.uint8)
+    sentence_starts, line_starts = np.empty(size + 1, np.int64), np.empty(size + 1, np.int64)
+    doc_starts = np.empty(doc_count + 1, np.int64)
+    sentences = lines = doc = 0
+    opens = breaks = True
+    for row in range(len(table)):
+        opens |= table[row, _OPENS] == 1 or docs[row] != docs[row - 1] or _opens(shapes, row)
+        breaks |= opens or shapes[row] == NEW_LINE
+        at = places[row]
+        if at < 0:
+            continue
+        sentence_starts[sentences], line_starts[lines] = at, at
+        sentences, lines = sentences + opens, lines + breaks
+        while doc <= docs[row]:
+            doc_starts[doc], doc = at, doc + 1
+        has_lemma, head = table[row, _LEMMA] > 0, places[row + np.int64(table[row, _HEAD])]
+        hashes[0, at], hashes[1, at] = table[row, _ORTH], forms[row, _ORTH]
+        hashes[2, at] = forms[row, _LEMMA] if has_lemma else forms[row, _ORTH]
+        hashes[3, at], hashes[4, at] = table[row, _TAG] or table[row, _POS], table[row, _POS]
+        hashes[5, at] = table[row, _DEP]
+        hashes[6, at] = table[row, _ENTITY] or np.uint64(table[row, _SEARCHED] > 0)
+        numbers[0, at], numbers[1, at] = row, head if head >= 0 else at
+        numbers[2, at], numbers[3, at], numbers[4, at] = (
+            table[row, _OFFSET],
+            sentences - 1,
+            docs[row],
+        )
+        looks[0, at], looks[1, at] = shapes[row], min(shapes[row], NUMBER) + OPENS * opens
+        looks[2, at] = has_lemma
+        opens = breaks = False
+    sentence_starts[sentences] = line_starts[lines] = doc_starts[doc:] = size
+    return (
+        hashes,
+        numbers,
+        looks,
+        sentence_starts[: sentences + 1],
+        line_starts[: lines + 1],
+        doc_starts,
+    )
 
 
-def _renumber(rising: np.ndarray) -> np.ndarray:
-    numbers = np.zeros(len(rising), np.int64)
-    (rising[1:] != rising[:-1]).cumsum(out=numbers[1:])
-    return numbers
+@inner
+def _opens(shapes: np.ndarray, row: int) -> bool:
+    """Whether a token follows a full stop (with its quote) or a blank line."""
+    if row == 0 or shapes[row - 1] == BLANK_LINE:
+        return True
+    if shapes[row - 1] == STOP:
+        return shapes[row] != STOP and shapes[row] != CLOSER
+    return row > 1 and shapes[row - 2] == STOP and shapes[row - 1] == CLOSER and shapes[row] != STOP

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import require, starts_of
-from ..compiled import compiled, inner
+from ..arrays import Index, require
+from ..compiled import compiled, inner, prefetch
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
+_BLOCK = _CACHE_LINE = 64
 
 
 @inner
@@ -33,12 +34,13 @@ class Sparse(NamedTuple):
     def of(cls, hashes: np.ndarray, values: np.ndarray | float = 1.0) -> "Sparse":
         filled = np.empty(hashes.shape, np.float32)
         filled[:] = values
-        return cls(hashes.astype(np.uint32, order="C"), filled)
+        return cls(np.ascontiguousarray(hashes, np.uint32), filled)
 
-    @classmethod
-    def conjunctions(cls, atoms: np.ndarray, templates: np.ndarray) -> "Sparse":
-        """One feature for each template, which is a row of columns of `atoms`, padded with -1."""
-        return cls.of(_conjoin(np.ascontiguousarray(atoms, np.uint64), templates))
+
+def conjoin(table: np.ndarray, positions: np.ndarray, templates: np.ndarray) -> np.ndarray:
+    """For each line of positions, a key for each template. A line's atoms are the table's rows at
+    those positions, end to end; a template lists some of their numbers, padded with -1."""
+    return _conjoin(table.view(np.uint64), positions, templates)
 
 
 def compile_templates(
@@ -54,16 +56,31 @@ def compile_templates(
 
 
 @compiled
-def _conjoin(table: np.ndarray, templates: np.ndarray) -> np.ndarray:
-    hashes = np.empty((len(table), len(templates)), np.uint64)
-    for row in range(len(table)):
+def _conjoin(table: np.ndarray, positions: np.ndarray, templates: np.ndarray) -> np.ndarray:
+    keys, width = np.empty((len(positions), len(templates)), np.uint32), table.shape[1]
+    atoms, hashes = (
+        np.empty((positions.shape[1] * width, _BLOCK), np.uint64),
+        np.empty(_BLOCK, np.uint64),
+    )
+    # A block of lines at a time, side by side, which vector instructions can hash.
+    for start in range(0, len(keys), _BLOCK):
+        size = min(_BLOCK, len(keys) - start)
+        for line in range(size):
+            for place in range(positions.shape[1]):
+                at = positions[start + line, place]
+                for column in range(width):
+                    atoms[np.uint64(place * width + column), line] = table[at, column]
         for template in range(len(templates)):
-            value = np.uint64(template + 1)
-            for atom in templates[template]:
+            for line in range(size):
+                hashes[line] = template + 1
+            for term in range(templates.shape[1]):
+                atom = templates[template, term]
                 if atom >= 0:
-                    value = mix(value, table[row, atom])
-            hashes[row, template] = value
-    return hashes
+                    for line in range(size):
+                        hashes[line] = mix(hashes[line], atoms[atom, line])
+            for line in range(size):
+                keys[np.uint64(start + line), template] = np.uint32(hashes[line])
+    return keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +115,14 @@ class Vectors:
     def width(self) -> int:
         return self.values.shape[1]
 
-    def sum(self, rows: np.ndarray, weights: np.ndarray, width: int | None = None) -> np.ndarray:
-        """For each line of row numbers, the weighted sum of those rows' first `width` columns."""
+    def sum(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """For each line of row numbers, the weighted sum of those rows; -1 adds nothing."""
         rows, weights = np.ascontiguousarray(rows, np.int32), np.ascontiguousarray(weights, "f")
-        return _sum_rows(self.values, self.scales, rows, weights, min(width or 1 << 30, self.width))
+        return _sum_rows(self.values, self.scales, rows, weights)
+
+    def joined(self, rows: np.ndarray, width: int | None = None) -> np.ndarray:
+        """For each line of row numbers, those rows' first `width` columns, end to end."""
+        return _join_rows(self.values, self.scales, rows, min(width or self.width, self.width))
 
     def dots(self, rows: np.ndarray, others: np.ndarray, other_rows: np.ndarray) -> np.ndarray:
         """The dot product of each listed row with a row of `others`; 0 for -1."""
@@ -109,21 +130,67 @@ class Vectors:
         return _dot_rows(self.values, self.scales, rows, others, other_rows)
 
 
+@inner
+def prefetch_row(values: np.ndarray, scales: np.ndarray, row: int) -> None:
+    prefetch(scales, row)
+    for byte in range(0, values.strides[0] + _CACHE_LINE - 1, _CACHE_LINE):
+        prefetch(values, row, byte)
+
+
+@inner
+def add_rows(
+    sums: np.ndarray,
+    line: int,
+    values: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    count: int,
+) -> None:
+    """Set a line of `sums` to the weighted sum of the first `count` rows listed. The lists need
+    room for three more."""
+    for slot in range(count, count + 3):
+        rows[slot], weights[slot] = 0, 0
+    for column in range(sums.shape[1]):
+        sums[line, column] = 0
+    for slot in range(0, count, 4):
+        a, b, c, d = rows[slot], rows[slot + 1], rows[slot + 2], rows[slot + 3]
+        e, f, g, h = weights[slot], weights[slot + 1], weights[slot + 2], weights[slot + 3]
+        for column in range(sums.shape[1]):
+            sums[line, column] += (
+                e * np.float32(values[a, column])
+                + f * np.float32(values[b, column])
+                + g * np.float32(values[c, column])
+                + h * np.float32(values[d, column])
+            )
+
+
 @compiled
 def _sum_rows(
-    values: np.ndarray, scales: np.ndarray, rows: np.ndarray, weights: np.ndarray, width: int
+    values: np.ndarray, scales: np.ndarray, rows: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    sums = np.empty((len(rows), width), np.float32)
+    sums, slots = np.empty((len(rows), values.shape[1]), np.float32), rows.shape[1]
+    kept, factors = np.empty(slots + 3, np.uint32), np.empty(slots + 3, np.float32)
     for line in range(len(rows)):
-        for column in range(width):
-            sums[line, column] = 0
+        count = 0
+        for slot in range(slots):
+            prefetch_row(values, scales, rows[min(line + 1, len(rows) - 1), slot])
+            row = rows[line, slot]
+            kept[count], factors[count] = row, weights[line, slot] * scales[row]
+            count += (row >= 0) & (weights[line, slot] != 0)
+        add_rows(sums, line, values, kept, factors, count)
+    return sums
+
+
+@compiled
+def _join_rows(values: np.ndarray, scales: np.ndarray, rows: np.ndarray, width: int) -> np.ndarray:
+    joined = np.empty((*rows.shape, width), np.float32)
+    for line in range(len(rows)):
         for slot in range(rows.shape[1]):
             row = rows[line, slot]
-            if row >= 0 and weights[line, slot] != 0:
-                weight = weights[line, slot] * scales[row]
-                for column in range(width):
-                    sums[line, column] += weight * np.float32(values[row, column])
-    return sums
+            scale = scales[row] * np.float32(row >= 0)
+            for column in range(width):
+                joined[line, slot, column] = scale * np.float32(values[row, column])
+    return joined.reshape(len(rows), rows.shape[1] * width)
 
 
 @compiled
@@ -136,6 +203,7 @@ def _dot_rows(
 ) -> np.ndarray:
     dots = np.empty(len(rows), np.float32)
     for pair in range(len(rows)):
+        prefetch_row(values, scales, rows[min(pair + 8, len(rows) - 1)])
         total, row, other = np.float32(0), rows[pair], other_rows[pair]
         if row >= 0:
             for column in range(values.shape[1]):
@@ -160,33 +228,16 @@ class FeatureTable:
     def sum(self, features: Sparse) -> np.ndarray:
         if not len(self.keys):
             return np.zeros((len(features.keys), self.vectors.width), np.float32)
-        return self.vectors.sum(
-            _find_keys(self.keys, *self._buckets, features.keys), features.values
-        )
+        return self.vectors.sum(self._rows.get(features.keys), features.values)
+
+    def total(self, keys: np.ndarray) -> np.ndarray:
+        """The same for vectors of one number and features of value 1, in one look-up each."""
+        return np.einsum("ij->i", self._numbers.get(keys).view(np.float32))
 
     @cached_property
-    def _buckets(self) -> tuple[np.ndarray, int]:
-        """Where each value of the top bits begins, and how many bits lie below those. Hashes are
-        even, so with a bucket a key, few keys share one."""
-        shift = 32 - max(len(self.keys).bit_length(), 1)
-        sizes = np.bincount(self.keys >> shift, minlength=1 << 32 - shift)
-        return starts_of(sizes).astype(np.int32), shift
+    def _rows(self) -> Index:
+        return Index(self.keys)
 
-
-@compiled
-def _find_keys(table: np.ndarray, buckets: np.ndarray, shift: int, keys: np.ndarray) -> np.ndarray:
-    # In two passes, so that the processor can wait for many places in memory at once.
-    rows = np.empty(keys.shape, np.int32)
-    for line in range(len(keys)):
-        for slot in range(keys.shape[1]):
-            rows[line, slot] = buckets[keys[line, slot] >> shift]
-    last = len(table) - 1
-    for line in range(len(keys)):
-        for slot in range(keys.shape[1]):
-            key, row = keys[line, slot], min(rows[line, slot], last)
-            for _ in range(2):
-                row += (table[row] < key) & (row < last)
-            while table[row] < key and row < last:
-                row += 1
-            rows[line, slot] = row if table[row] == key else -1
-    return rows
+    @cached_property
+    def _numbers(self) -> Index:
+        return Index(self.keys, self.vectors.values[:, 0] * self.vectors.scales, absent=0)

@@ -8,21 +8,26 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import are_below, require
+from ..compiled import compiled
 from ..inventory.pos import ADV, ANY, NOUN, VERB
 from ..parts import Part
 from . import language
 from .choosing import choose
-from .features import FeatureTable, Sparse, compile_templates
+from .features import FeatureTable, Sparse, compile_templates, conjoin
 from .lexicon import BY_LEMMA, Lexicon
 from .places import compile_places, positions_at
 from .spellings import LOWER, NUMBER, UPPER
 from .targets import Contexts
-from .tokens import LOWERED, SHOUTED, Readings, Tokens
+from .tokens import CASES, ENTITIES, FORMS, LEMMAS, LOWERED, SHAPES, SHOUTED, TAGS, Readings, Tokens
 
 COMMON, MIXED, NAME, ABBREVIATION = range(4)
 """How a word is written: its senses have no, some or only capitals; or it must be in capitals."""
 
 _AROUND = compile_places("-1", "+1", "+verb")
+_ATOMS = """word pos split kind routes casing sort share fits form ending classes length shape case
+entity tag end last_tag last_case gap_tag gap_end_tag verb_tag verb_gap opens before before_tag
+before_shape before_case after after_tag after_shape after_case""".split()
+_ATOM_COUNT = len(_ATOMS)
 _AHEAD = compile_places("+1", "+2")
 _PHRASAL = 0.9
 _CHUNK = 8192
@@ -52,7 +57,7 @@ class Finder(Part):
     kinds: np.ndarray
     """What the regression may know of a word that it has not seen, such as that it is a place."""
     templates: Sequence[str] = ()
-    """The features, as conjunctions of the atoms in `features`."""
+    """The features, as conjunctions of the `_ATOMS`."""
     weights: FeatureTable | None = None
     """A logistic regression. Without one every match is meant, as suits a user's own words."""
     stops: np.ndarray | None = None
@@ -88,57 +93,19 @@ class Finder(Part):
         return readings, chances
 
     def features(self, tokens: Tokens, readings: Readings) -> Sparse:
-        words, first, last, particle, routes = readings
-        split = particle >= 0
-        end = np.where(split, particle, last)
-        around = positions_at(tokens, first, end, _AROUND)
-        verb = around[:, 2]
-        _, lemmas, tags, shapes, cases, _ = tokens.symbols.take(around, axis=0).T
-        pos, size = self.lexicon.word_pos[words], np.minimum(end - first, 4)
-        gapped, kinds = size > 1, self.kinds[words]
-        atoms = {
-            "kind": (size * 2 + split) * 8 + pos,
-            "pos": pos,
-            "word": words,
-            "split": split,
-            "routes": routes,
-            "casing": self.casing[words],
-            "fits": tokens.classes[np.where(pos == NOUN, last, first)] == pos,
-            "form": tokens.forms[first],
-            "end": tokens.forms[end] * (size > 0),
-            "ending": tokens.records["ending"][first],
-            "classes": tokens.records["classes"][first],
-            "shape": tokens.shapes[first],
-            "opens": around[:, 0] < 0,
-            "tag": tokens.tags[first],
-            "last_tag": tokens.tags[end],
-            "gap_tag": tokens.tags[first + gapped] * gapped,
-            "gap_end_tag": tokens.tags[end - gapped] * gapped,
-            "verb_tag": tags[2],
-            "verb_gap": (verb - end) * (verb >= 0),
-            "before": lemmas[0],
-            "before_tag": tags[0],
-            "before_shape": shapes[0],
-            "after": lemmas[1],
-            "after_tag": tags[1],
-            "after_shape": shapes[1],
-            "sort": kinds & 15,
-            "share": kinds >> 4,
-            "case": tokens.cases[first],
-            "last_case": tokens.cases[end] & NUMBER,
-            "before_case": cases[0] & NUMBER,
-            "after_case": cases[1] & NUMBER,
-            "entity": tokens.entities[first],
-            "length": np.minimum(tokens.records["length"][first], 6),
-        }
-        names, templates = self._compiled
-        return Sparse.conjunctions(
-            np.array([atoms[each] for each in names], np.uint64).T, templates
+        return Sparse.of(self._keys(tokens, readings))
+
+    def _keys(self, tokens: Tokens, readings: Readings) -> np.ndarray:
+        around = positions_at(
+            tokens, readings.first, np.maximum(readings.last, readings.particle), _AROUND
         )
+        text = tokens.symbols, tokens.records, tokens.classes
+        atoms = _atoms(*readings, around, *text, self.lexicon.word_pos, self.casing, self.kinds)
+        return conjoin(atoms, np.arange(len(atoms))[:, None], self._compiled)
 
     @cached_property
-    def _compiled(self) -> tuple[Sequence[str], np.ndarray]:
-        return compile_templates(self.templates)
+    def _compiled(self) -> np.ndarray:
+        return compile_templates(self.templates, _ATOMS)[1]
 
     def why_not(self, tokens: Tokens, position: int) -> str:
         """Why `find` left a token out; "" where the inventory has no word that it could be."""
@@ -170,9 +137,9 @@ class Finder(Part):
             chances = np.where(fits, 8.0, 1.0) * np.where(readings.routes & 1, 2.0, 1.0)
             chances *= ~self._miscased(tokens, readings) & (readings.particle < 0)
         else:
-            logits = self.weights.sum(self.features(tokens, readings))[:, 0].astype(np.float64)
             grammatical = tokens.language.is_grammatical(tokens, readings.first)
             possible = readings.is_multiword | ~(grammatical | _is_false_plural(tokens, readings))
+            logits = self.weights.total(self._keys(tokens, readings)).astype(np.float64)
             chances = possible / (1 + np.exp(-logits))
         if len(split := (readings.particle >= 0).nonzero()[0]):
             phrasal = split[tokens.language.encloses_object(tokens, readings.take(split))]
@@ -199,6 +166,54 @@ class Finder(Part):
         chances = np.where(tokens.tags[first] == 0, ~stops & (particle < 0), chances)
         is_lower = (tokens.shapes[first] == LOWER) & (tokens.shapes[last] == LOWER)
         return chances * ~(is_lower & (casing == NAME) | _is_false_plural(tokens, readings))
+
+
+@compiled
+def _atoms(
+    words: np.ndarray,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+    particles: np.ndarray,
+    routes: np.ndarray,
+    around: np.ndarray,
+    symbols: np.ndarray,
+    records: np.ndarray,
+    classes: np.ndarray,
+    word_pos: np.ndarray,
+    casing: np.ndarray,
+    kinds: np.ndarray,
+) -> np.ndarray:
+    """A row of `_ATOMS` for each reading."""
+    atoms, of = np.empty((len(words), _ATOM_COUNT), np.int64), symbols.view(np.int64)
+    for row in range(len(words)):
+        word, first, split = words[row], firsts[row], np.int64(particles[row] >= 0)
+        end, pos, kind = (
+            max(lasts[row], particles[row]),
+            np.int64(word_pos[word]),
+            np.int64(kinds[word]),
+        )
+        before, after, verb = around[row, 0], around[row, 1], around[row, 2]
+        size, record = min(end - first, 4), records[first]
+        gap, gap_end = (first + 1, end - 1) if size > 1 else (-1, -1)
+        fits = np.int64(classes[lasts[row] if pos == NOUN else first] == pos)
+        values = (
+            *(word, pos, split, (size * 2 + split) * 8 + pos, routes[row]),
+            *(np.int64(casing[word]), kind & 15, kind >> 4, fits, of[first, FORMS]),
+            *(
+                np.int64(record["ending"]),
+                np.int64(record["classes"]),
+                min(np.int64(record["length"]), 6),
+            ),
+            *(of[first, SHAPES], of[first, CASES], of[first, ENTITIES], of[first, TAGS]),
+            *(of[end, FORMS] * (size > 0), of[end, TAGS], of[end, CASES] & NUMBER),
+            *(of[gap, TAGS], of[gap_end, TAGS], of[verb, TAGS], (verb - end) * (verb >= 0)),
+            *(np.int64(before < 0), of[before, LEMMAS], of[before, TAGS], of[before, SHAPES]),
+            *(of[before, CASES] & NUMBER, of[after, LEMMAS], of[after, TAGS], of[after, SHAPES]),
+            of[after, CASES] & NUMBER,
+        )
+        for column in range(len(values)):
+            atoms[row, column] = values[column]
+    return atoms
 
 
 def _is_false_plural(tokens: Tokens, readings: Readings) -> np.ndarray:

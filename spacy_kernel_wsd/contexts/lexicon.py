@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Ragged, are_below, require
-from ..compiled import compiled, inner
+from ..arrays import Index, Ragged, are_below, home_slot, require, value_of
+from ..compiled import compiled, inner, prefetch
 from ..inventory.pos import ANY, VERB
 from ..inventory.table import Inventory
 from .analyser import Analyser
@@ -18,6 +19,7 @@ from .tokens import Readings, Tokens
 
 MAX_GAP = 5
 BY_FORM, BY_LEMMA, BY_BASE = 1, 2, 2
+_ROOT = np.uint64(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +66,21 @@ class Lexicon:
 
     def match(self, tokens: Tokens, start: int, end: int) -> Readings:
         """The readings that begin between two positions, grouped by the tokens that they cover."""
-        text = tokens.alternatives, tokens.sentences, tokens.shapes, tokens.classes, tokens.roles
-        trie = self.prefixes, self.continues, self.words.starts, self.words.values, self.word_pos
+        words = tokens.forms, tokens.lemmas, tokens.records
+        text = *words, tokens.sentences, tokens.shapes, tokens.classes, tokens.roles
+        trie = self._nodes.slots, self._nodes.spread, self.words.starts, self.words.values
         room, count = 2 * (end - start) + 8, -1
         while count < 0:
             found = np.empty((len(Readings._fields), room := 2 * room), np.int64)
-            count = _match(found, start, end, *text, *trie)
+            count = _match(found, start, end, *text, *trie, self.word_pos)
         return Readings(*found[:, :count])
+
+    @cached_property
+    def _nodes(self) -> Index:
+        """Each prefix's row, doubled, plus whether it continues."""
+        return Index(
+            self.prefixes, 2 * np.arange(len(self.prefixes), dtype=np.int32) + self.continues
+        )
 
 
 @compiled
@@ -78,62 +88,75 @@ def _match(
     found: np.ndarray,
     start: int,
     end: int,
-    alternatives: np.ndarray,
+    forms: np.ndarray,
+    lemmas: np.ndarray,
+    records: np.ndarray,
     sentences: np.ndarray,
     shapes: np.ndarray,
     classes: np.ndarray,
     roles: np.ndarray,
-    prefixes: np.ndarray,
-    continues: np.ndarray,
+    slots: np.ndarray,
+    spread: int,
     word_starts: np.ndarray,
     words: np.ndarray,
     word_pos: np.ndarray,
 ) -> int:
     """Walk the trie from each token. Gives the number of readings, or -1 for lack of room."""
-    count = 0
-    # Steps to try: from a node (-1 is the root) to a token, whether across a gap, and the routes.
-    pending = [(-1, start, False, 0)]
+    count, bases = 0, records["bases"]
+    # Steps to try: from a prefix to a token, whether across a gap, and the routes.
+    pending = [(_ROOT, start, False, 0)]
     for first in range(start, end):
         if first > start:
-            pending.append((-1, first, False, 0))
+            pending.append((_ROOT, first, False, 0))
+        if first + 7 < len(forms):
+            prefetch(slots, home_slot(slots, spread, forms[first + 6]))
+            prefetch(slots, home_slot(slots, spread, lemmas[first + 6]))
+            prefetch(slots, home_slot(slots, spread, mix(lemmas[first + 6], forms[first + 7])))
+            prefetch(word_starts, value_of(slots, spread, lemmas[first + 4]) >> 1)
+            prefetch(words, word_starts[value_of(slots, spread, lemmas[first + 2]) >> 1])
         while pending:
             parent, at, split, routes = pending.pop()
-            for column in range(1 if split else alternatives.shape[1]):
-                symbol, how = alternatives[at, column], 0
-                for other in range(alternatives.shape[1]):
-                    how |= (alternatives[at, other] == symbol) << other
+            opens = at == first
+            # The words that the token may stand for.
+            symbols = forms[at], lemmas[at], bases[at, 0], bases[at, 1], bases[at, 2]
+            for column in range(1 if split else len(symbols)):
+                symbol, how = symbols[column], 0
+                for other in range(len(symbols)):
+                    how |= (symbols[other] == symbol) << other
                 if symbol == 0 or how & ((1 << column) - 1):
                     continue
-                node = _node(prefixes, symbol if parent < 0 else mix(prefixes[parent], symbol))
+                prefix = symbol if opens else mix(parent, symbol)
+                node = value_of(slots, spread, prefix)
                 if node < 0:
                     continue
                 inflected = 1 - (how & BY_FORM)
-                for entry in range(word_starts[node], word_starts[node + 1]):
+                for entry in range(word_starts[node >> 1], word_starts[(node >> 1) + 1]):
                     pos = word_pos[words[entry]]
                     # A base counts only for its own part of speech, and only verbs split.
                     fitting = pos == ANY or how & (BY_FORM | BY_LEMMA | 1 << (BY_BASE + pos)) > 0
-                    if (parent < 0 and not fitting) or (split and pos != VERB and pos != ANY):
+                    if (opens and not fitting) or (split and pos != VERB and pos != ANY):
                         continue
                     if count == found.shape[1]:
                         return -1
                     last, particle = (first, at) if split else (at, -1)
-                    route = how if parent < 0 else routes | inflected << 2
+                    route = how if opens else routes | inflected << 2
                     count += _insert(
                         found, count, (np.int64(words[entry]), first, last, particle, route)
                     )
-                if split or not continues[node]:
+                if split or not node & 1:
                     continue
-                onward = inflected if parent < 0 else routes | inflected << 1
+                onward = inflected if opens else routes | inflected << 1
                 hyphen = at + 1 < len(shapes) and shapes[at + 1] == HYPHEN
                 adjacent = at + 1 + hyphen
-                may_split = parent < 0 and classes[first] == VERB
-                for ahead in range(at + 1, min(at + 2 + MAX_GAP, len(shapes))):
+                may_split = opens and classes[first] == VERB
+                reach = at + 2 + MAX_GAP if may_split else adjacent + 1
+                for ahead in range(adjacent, min(reach, len(shapes))):
                     if sentences[ahead] != sentences[first]:
                         break
                     if ahead == adjacent:
-                        pending.append((node, ahead, False, onward | hyphen << 3))
-                    elif may_split and ahead > adjacent and roles[ahead] & PARTICLE:
-                        pending.append((node, ahead, True, onward))
+                        pending.append((prefix, ahead, False, onward | hyphen << 3))
+                    elif roles[ahead] & PARTICLE:
+                        pending.append((prefix, ahead, True, onward))
     return count
 
 
@@ -154,20 +177,6 @@ def _insert(found: np.ndarray, count: int, reading: tuple) -> bool:
             found[field, row] = found[field, row - 1]
         found[field, at] = reading[field]
     return True
-
-
-@inner
-def _node(prefixes: np.ndarray, key: np.uint64) -> int:
-    """Hashes are spread evenly, so a key's size says about where it lies, and how far off."""
-    size, at = len(prefixes), 0
-    for _ in range(3 if size else 0):
-        gap = np.int64(key >> np.uint64(32)) - np.int64(prefixes[at] >> np.uint64(32))
-        at = min(max(at + int(size * gap >> 32), 0), size - 1)
-    while at > 0 and prefixes[at] > key:
-        at -= 1
-    while at < size and prefixes[at] < key:
-        at += 1
-    return at if at < size and prefixes[at] == key else -1
 
 
 def _tokenisations(spelling: str, analyser: Analyser) -> set[tuple[str, ...]]:

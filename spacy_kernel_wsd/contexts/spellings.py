@@ -3,11 +3,13 @@
 import re
 import struct
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from spacy.strings import StringStore, hash_string  # type: ignore[attr-defined]
 
+from ..arrays import Index
 from .language import Language
 
 LOWER, TITLE, UPPER, NUMBER, SYMBOL, HYPHEN, STOP, CLOSER, SPACE, NEW_LINE, BLANK_LINE = range(11)
@@ -15,6 +17,7 @@ LOWER, TITLE, UPPER, NUMBER, SYMBOL, HYPHEN, STOP, CLOSER, SPACE, NEW_LINE, BLAN
 
 RECORD = np.dtype(
     [
+        ("id", "u8"),  # spaCy's, of the spelling as it is written
         ("form", "u8"),
         ("bases", "u8", 3),  # as a noun, a verb and an adjective; 0 where it inflects none
         ("suffix", "u4"),
@@ -28,7 +31,7 @@ RECORD = np.dtype(
         ("ends_in_hyphen", "u2"),
     ]
 )
-_pack = struct.Struct("=4Q2I2HI4H").pack
+_pack = struct.Struct("=5Q2I2HI4H").pack
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’ʼ´`", "'")
     | dict.fromkeys("“”„", '"')
@@ -67,29 +70,40 @@ def phrase_words(text: str) -> list[re.Match]:
 
 
 class Spellings:
-    """A bounded cache of records. Threads may share it: at worst they repeat some work."""
+    """The records that a model brings, and a bounded cache of others. Threads may share it: at
+    worst they repeat some work."""
 
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, common: np.ndarray | None = None) -> None:
         self._language = language
-        self._records: dict[int, bytes] = {}
+        self._common = np.zeros(0, RECORD) if common is None else common.view(RECORD)[:, 0]
+        self._rows = Index(self._common["id"].copy())
+        self._cache: dict[int, bytes] = {}
 
-    def look_up(self, ids: list[int], strings: StringStore) -> bytes:
-        """The packed records of some of spaCy's string ids."""
-        if len(self._records) > _MAX_CACHED:
-            self._records = {}
-        records = self._records
-        for unknown in set(ids).difference(records):
-            records[unknown] = self._describe(strings[unknown])
-        return b"".join(map(records.__getitem__, ids))
+    def look_up(
+        self, ids: np.ndarray, docs: np.ndarray, strings: Sequence[StringStore]
+    ) -> np.ndarray:
+        """The records of some of spaCy's string ids, which have a row for each of `docs`."""
+        rows = self._rows.get(ids)
+        records = self._common.take(rows) if len(self._common) else np.empty(ids.shape, RECORD)
+        if len(rare := (rows.ravel() < 0).nonzero()[0]):
+            if len(self._cache) > _MAX_CACHED:
+                self._cache = {}
+            cache, wanted = self._cache, ids.take(rare).tolist()
+            if unknown := set(wanted).difference(cache):
+                owners = dict(zip(wanted, docs[rare // ids.shape[1]].tolist(), strict=True))
+                for id in unknown:
+                    cache[id] = self._describe(id, strings[owners[id]][id])
+            records.put(rare, np.frombuffer(b"".join(map(cache.__getitem__, wanted)), RECORD))
+        return records
 
-    def _describe(self, text: str) -> bytes:
+    def _describe(self, id: int, text: str) -> bytes:
         # spaCy's tokenizer leaves a full stop on a word that ends in a decomposed accent.
         stuck = len(text) > 2 and text[-1] == "." and unicodedata.combining(text[-2])
         form = self._language.normalise(text[:-1] if stuck else text)
         *bases, classes, marks = self._language.describe(form)
         looks = classes, _shape(text, form), len(text), marks, bool(phrase_words(text))
         ends = text[-1:].isupper(), text[1:].endswith("-")
-        return _pack(hash_string(form), *bases, *_suffix_hashes(form[-3:]), *looks, *ends)
+        return _pack(id, hash_string(form), *bases, *_suffix_hashes(form[-3:]), *looks, *ends)
 
 
 @lru_cache(maxsize=8192)

@@ -9,6 +9,7 @@ import numpy as np
 from spacy.strings import StringStore
 
 LAYERS = ("forms", "lemmas", "tags", "shapes", "cases", "entities")
+FORMS, LEMMAS, TAGS, SHAPES, CASES, ENTITIES = range(len(LAYERS))
 TITLED, SHOUTED, LOWERED, OPENS, UNSTOPPED = 4, 8, 12, 16, 32
 """A token's case is its written shape (3 for any but letters), plus one of the three styles where
 capitals say nothing, plus whether it opens its sentence and whether that lacks a stop."""
@@ -64,11 +65,6 @@ class Tokens:
     @cached_property
     def ends(self) -> np.ndarray:
         return self.offsets + self.records["length"]
-
-    @cached_property
-    def alternatives(self) -> np.ndarray:
-        """The words that each token may stand for: its form, its lemma and its bases."""
-        return np.concatenate([self.symbols[:-1, :2], self.records["bases"]], axis=1)
 
     @cached_property
     def shapes_present(self) -> frozenset[int]:

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import changes
 from ..contexts.features import Sparse
 from ..contexts.spellings import NUMBER
 from ..contexts.targets import Contexts
@@ -29,8 +28,8 @@ class _Window(FeatureKernel):
 
     @cached_property
     def _fading(self) -> np.ndarray:
-        distances = np.abs(np.arange(-self.window, self.window + 1))
-        return (self.decay**distances * (distances > 0)).astype(np.float32)
+        """By distance."""
+        return np.append(0, self.decay ** np.arange(1, self.window + 1)).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,8 @@ class BagOfWords(_Window):
 
     def features(self, contexts: Contexts, resources: Resources) -> Sparse:
         tokens, positions = contexts.tokens, contexts.window(self.window, self.within_sentence)
-        values = self._fading * ((tokens.shapes[positions] <= NUMBER) & (positions >= 0))
+        fading = np.append(self._fading[:0:-1], self._fading)
+        values = fading * ((tokens.shapes[positions] <= NUMBER) & (positions >= 0))
         if self.idf:
             model = resource(resources, self.idf, DomainModel)
             values *= model.weights[model.rows(tokens)[positions]]
@@ -57,8 +57,8 @@ class Domain(_Window):
 
     def features(self, contexts: Contexts, resources: Resources) -> np.ndarray:
         model = resource(resources, self.domain, DomainModel)
-        rows = model.rows(contexts.tokens)[contexts.window(self.window, self.within_sentence)]
-        return model.vectors.sum(rows, model.weights[rows] * self._fading)
+        run = contexts.first, contexts.last
+        return model.around(contexts.tokens, *run, self._fading, self.within_sentence)
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,10 @@ class Topic(FeatureKernel):
 
     def features(self, contexts: Contexts, resources: Resources) -> np.ndarray:
         model, tokens = resource(resources, self.domain, DomainModel), contexts.tokens
-        docs = tokens.docs[contexts.first]
-        starts, ends = tokens.doc_starts[docs], tokens.doc_starts[docs + 1]
-        steps = contexts.first - (contexts.first - starts) % self.step
-        new = changes(steps)
-        positions = steps[new, None] + np.arange(-self.window, self.step + self.window)
-        positions[(positions < starts[new, None]) | (positions >= ends[new, None])] = -1
-        rows = model.rows(tokens)[positions]
-        return model.vectors.sum(rows, model.weights[rows])[new.cumsum() - 1]
+        first = contexts.first
+        steps = first - (first - tokens.doc_starts[tokens.docs[first]]) % self.step
+        return model.around(tokens, steps, steps + (self.step - 1), self._fading)
+
+    @cached_property
+    def _fading(self) -> np.ndarray:
+        return np.ones(self.window + 1, np.float32)

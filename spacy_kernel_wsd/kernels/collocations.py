@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..contexts.features import Sparse, compile_templates
+from ..contexts.features import Sparse, compile_templates, conjoin
 from ..contexts.places import ANCHORS, compile_places
 from ..contexts.targets import Contexts
 from ..contexts.tokens import LAYERS
@@ -35,9 +35,15 @@ class Collocations(FeatureKernel):
         return "tags" if all(re.search("tags|[+-][a-z]", each) for each in self.templates) else ""
 
     def features(self, contexts: Contexts, resources: Resources) -> Sparse:
+        return Sparse.of(self._keys(contexts))
+
+    def unit_features(self, contexts: Contexts, resources: Resources) -> Sparse:
+        # Each template gives one feature of its own.
+        return Sparse.of(self._keys(contexts), len(self.templates) ** -0.5)
+
+    def _keys(self, contexts: Contexts) -> np.ndarray:
         places, templates = self._compiled
-        atoms = contexts.tokens.symbols.take(contexts.at(places), axis=0)
-        return Sparse.conjunctions(atoms.reshape(-1, len(places) * len(LAYERS)), templates)
+        return conjoin(contexts.tokens.symbols, contexts.at(places), templates)
 
     @cached_property
     def _compiled(self) -> tuple[np.ndarray, np.ndarray]:
@@ -61,6 +67,5 @@ class Neighbours(FeatureKernel):
 
     def features(self, contexts: Contexts, resources: Resources) -> np.ndarray:
         model = resource(resources, self.domain, DomainModel)
-        rows = model.rows(contexts.tokens)[contexts.at(compile_places(*self.places))].reshape(-1, 1)
-        vectors = model.vectors.sum(rows, np.ones(rows.shape, np.float32), self.dimensions)
-        return vectors.reshape(len(contexts), len(self.places) * vectors.shape[1])
+        rows = model.rows(contexts.tokens)[contexts.at(compile_places(*self.places))]
+        return model.vectors.joined(rows, self.dimensions)

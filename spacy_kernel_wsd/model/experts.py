@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import are_below, are_starts, require
-from ..compiled import compiled
+from ..compiled import compiled, prefetch
 from ..contexts.features import Sparse, Vectors
 from ..inventory.table import Inventory
 from ..kernels.base import FeatureKernel, GramKernel, Kernel
 from ..parts import Part
 from .batch import Batch
+
+_GUESSES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +30,8 @@ class SparseWeights:
     def score(self, batch: Batch) -> np.ndarray:
         features, words = batch.features(self.kernel), batch.contexts.words
         assert isinstance(features, Sparse)
-        ranges = self.word_starts[words], self.word_starts[words + 1]
-        sizes = batch.inventory.polysemy[words]
-        scores = np.zeros(len(batch.pairs[0]), np.float32)
-        _add_weights(scores, sizes, *features, *ranges, self.keys, self.slots, self.values)
-        return scores * self.scale
+        weights = self.word_starts, self.keys, self.slots, self.values, np.float32(self.scale)
+        return _weigh(len(batch.pairs[0]), words, batch.inventory.polysemy, *features, *weights)
 
     def check(self, inventory: Inventory, kernel: Kernel) -> None:
         require(isinstance(kernel, FeatureKernel), "a kernel with features")
@@ -43,37 +42,51 @@ class SparseWeights:
 
 
 @compiled
-def _add_weights(
-    scores: np.ndarray,
-    sizes: np.ndarray,
+def _weigh(
+    pairs: int,
+    words: np.ndarray,
+    polysemy: np.ndarray,
     feature_keys: np.ndarray,
     feature_values: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
+    word_starts: np.ndarray,
     keys: np.ndarray,
     slots: np.ndarray,
     values: np.ndarray,
-) -> None:
+    scale: np.float32,
+) -> np.ndarray:
+    scores, places = np.zeros(pairs, np.float32), np.empty(feature_keys.shape, np.int64)
+    # Hashes are spread evenly, so a key's size says about where it lies, and then how far off that
+    # guess is. Each guess for all targets in turn, so that memory is asked well before it is read.
+    for guess in range(_GUESSES):
+        for target in range(len(words)):
+            start, end = word_starts[words[target]], word_starts[words[target] + 1]
+            for feature in range(feature_keys.shape[1] if end > start else 0):
+                at = places[target, feature] if guess else start
+                gap = np.int64(feature_keys[target, feature]) - (np.int64(keys[at]) if guess else 0)
+                at = places[target, feature] = min(
+                    max(at + ((end - start) * gap >> 32), start), end - 1
+                )
+                prefetch(keys, at)
+                if guess == _GUESSES - 1:
+                    prefetch(slots, at)
+                    prefetch(values, at)
     first_pair = 0
-    for target in range(len(sizes)):
-        start, end = starts[target], ends[target]
+    for target in range(len(words)):
+        start, end = word_starts[words[target]], word_starts[words[target] + 1]
+        size = polysemy[words[target]]
         for feature in range(feature_keys.shape[1] if end > start else 0):
-            key, value = feature_keys[target, feature], feature_values[target, feature]
+            key, value = feature_keys[target, feature], feature_values[target, feature] * scale
             if value == 0:
                 continue
-            # Hashes are spread evenly, so the key's size says about where it lies, and then
-            # how far off that guess is.
-            at = start + ((end - start) * np.int64(key) >> 32)
-            for _ in range(2):
-                at += (end - start) * (np.int64(key) - np.int64(keys[at])) >> 32
-                at = min(max(at, start), end - 1)
+            at = places[target, feature]
             while at > start and keys[at - 1] >= key:
                 at -= 1
             while at < end and keys[at] <= key:
-                if keys[at] == key and slots[at] < sizes[target]:
+                if keys[at] == key and slots[at] < size:
                     scores[first_pair + slots[at]] += value * values[at]
                 at += 1
-        first_pair += sizes[target]
+        first_pair += size
+    return scores
 
 
 @dataclass(frozen=True, eq=False)

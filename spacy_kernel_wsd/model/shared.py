@@ -6,15 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import require
-from ..compiled import compiled
+from ..compiled import compiled, inner
 from ..contexts.features import FeatureTable, Sparse, Vectors
 from ..inventory.table import Inventory
 from ..kernels.base import FeatureKernel, Kernel
 from ..parts import Part
 from .batch import Batch
 from .experts import check_sense_rows
-
-_TILE = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,42 +73,59 @@ class Shared(Part):
 @compiled
 def _add_product(total: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
     """total += left @ right. BLAS would start threads, and round a row by its batch mates."""
-    inner, width = right.shape
+    (size, depth), width = left.shape, right.shape[1]
     # A row that repeats the one before, as a passage's topic does, is multiplied once.
-    distinct, owners, count = np.empty(len(left), np.int64), np.empty(len(left), np.int64), 0
-    for row in range(len(left)):
+    distinct, count = np.empty(size + 4, np.int64), 0
+    for row in range(size):
         k = 0
-        while row and k < inner and left[row, k] == left[row - 1, k]:
+        while row and k < depth and left[row, k] == left[row - 1, k]:
             k += 1
-        if k < inner or not row:
-            distinct[count] = row
-            count += 1
-        owners[row] = count - 1
-    products = np.empty((count, width), np.float32)
-    # In tiles that stay in the fastest cache, and eight terms to each store.
-    for tile in range(0, count, _TILE):
-        for line in range(tile, min(tile + _TILE, count)):
-            for at in range(width):
-                products[line, at] = 0
-            for k in range(inner - inner % 8, inner):
+        distinct[count] = row
+        count += k < depth or not row
+    for line in range(count, count + 4):
+        distinct[line] = size
+    # A vector that straddles two cache lines takes twice as long to store.
+    room = np.empty(4 * width + 16, np.float32)
+    skipped = -np.int64(room.ctypes.data) % 64 // 4
+    sums, factors = (
+        room[skipped : skipped + 4 * width].reshape(4, width),
+        np.empty((4, depth), np.float32),
+    )
+    for tile in range(0, count, 4):
+        for line in range(4):
+            row = np.uint64(min(distinct[tile + line], size - 1))
+            for k in range(depth):
+                factors[line, k] = left[row, k]
+        _multiply(sums, factors, right)
+        for line in range(4):
+            for row in range(distinct[tile + line], distinct[tile + line + 1]):
                 for at in range(width):
-                    products[line, at] += left[distinct[line], k] * right[k, at]
-        for k in range(0, inner - inner % 8, 8):
-            for line in range(tile, min(tile + _TILE, count)):
-                row = distinct[line]
-                a, b, c, d = left[row, k], left[row, k + 1], left[row, k + 2], left[row, k + 3]
-                e, f, g, h = left[row, k + 4], left[row, k + 5], left[row, k + 6], left[row, k + 7]
-                for at in range(width):
-                    products[line, at] += (
-                        a * right[k, at]
-                        + b * right[k + 1, at]
-                        + c * right[k + 2, at]
-                        + d * right[k + 3, at]
-                        + e * right[k + 4, at]
-                        + f * right[k + 5, at]
-                        + g * right[k + 6, at]
-                        + h * right[k + 7, at]
-                    )
-    for row in range(len(left)):
-        for at in range(width):
-            total[row, at] += products[owners[row], at]
+                    total[row, at] += sums[line, at]
+
+
+# Without leave to reorder, so that all four rows are rounded alike.
+@inner(fastmath={"contract"})
+def _multiply(sums: np.ndarray, factors: np.ndarray, right: np.ndarray) -> None:
+    """Four rows and four terms at a time, so that each number that is loaded serves four times."""
+    whole = len(right) - len(right) % 4
+    for line in range(4):
+        for at in range(sums.shape[1]):
+            sums[line, at] = 0
+        for k in range(whole, len(right)):
+            for at in range(sums.shape[1]):
+                sums[line, at] += factors[line, k] * right[k, at]
+    for step in range(whole // 4):
+        k = 4 * step
+        a, b = _four(factors, 0, k), _four(factors, 1, k)
+        c, d = _four(factors, 2, k), _four(factors, 3, k)
+        for at in range(sums.shape[1]):
+            w, x, y, z = right[k, at], right[k + 1, at], right[k + 2, at], right[k + 3, at]
+            sums[0, at] = sums[0, at] + a[0] * w + a[1] * x + a[2] * y + a[3] * z
+            sums[1, at] = sums[1, at] + b[0] * w + b[1] * x + b[2] * y + b[3] * z
+            sums[2, at] = sums[2, at] + c[0] * w + c[1] * x + c[2] * y + c[3] * z
+            sums[3, at] = sums[3, at] + d[0] * w + d[1] * x + d[2] * y + d[3] * z
+
+
+@inner
+def _four(matrix: np.ndarray, row: int, at: int) -> tuple:
+    return matrix[row, at], matrix[row, at + 1], matrix[row, at + 2], matrix[row, at + 3]

@@ -137,7 +137,7 @@ def dictionary_material(
     everything = [*docs, *illustrations]
     if isinstance(language, English) and not language.tagger:
         tagger = learn_tagger(analyser.read(everything))
-        analyser = replace(analyser, language=replace(language, tagger=tagger))
+        analyser = replace(analyser, language=replace(language, tagger=tagger)).knowing(everything)
     sizes = np.cumsum([len(everything), len(variants)])
     everything = [*everything, *variants, *distilled]
     tokens, instances = analyser.read(everything), [instances_of(doc) for doc in everything]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-from ...arrays import find
+from ...arrays import Index
 from ...contexts.spellings import unaccented
 from ...contexts.tokens import Tokens
 from ..generic import UNIVERSAL_CLASSES, Generic
@@ -20,6 +20,7 @@ from .tags import PENN, PENN_CLASSES, PENN_ROLES
 _CONTENT_WORDS = """amount back become bottom call empty front full give go keep make move
 name part put say see seem serious show side take top whole""".split()
 """spaCy's list of stop words has these too."""
+_PENN_CODES = Index(PENN)
 _PREPOSITIONS = set("about against at by for from in of on to with without".split())
 
 
@@ -66,7 +67,7 @@ class English(Generic):
         return next(ends, len(words)) - 1
 
     def read_tags(self, tags: np.ndarray, pos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        codes = find(PENN, tags)
+        codes = _PENN_CODES.get(tags).astype(np.int64)
         return codes, np.where(codes >= 0, PENN_CLASSES[codes], UNIVERSAL_CLASSES[pos])
 
     def complete(self, tokens: Tokens, has_lemma: np.ndarray) -> None:

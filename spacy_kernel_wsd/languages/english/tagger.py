@@ -1,11 +1,12 @@
 """A small English tagger and lemmatiser, for Docs that come without tags or lemmas."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ...arrays import are_below, find, require
-from ...contexts.features import FeatureTable, Sparse, compile_templates, mix
+from ...arrays import Index, are_below, require
+from ...contexts.features import FeatureTable, Sparse, compile_templates, conjoin, mix
 from ...contexts.places import positions_at, window_places
 from ...contexts.spellings import LOWER, TITLE, UPPER
 from ...contexts.tokens import LOWERED, SHOUTED, TITLED, UNSTOPPED, Tokens
@@ -40,9 +41,14 @@ class Lookup:
         require(self.keys.ndim == 1 and self.keys.shape == self.values.shape, "a value a key")
 
     def get(self, keys: np.ndarray, defaults: np.ndarray) -> np.ndarray:
-        rows, values = find(self.keys, keys), defaults.copy()
-        values[rows >= 0] = self.values[rows[rows >= 0]]
-        return values
+        if not len(self.keys):
+            return defaults
+        rows = self._rows.get(keys)
+        return np.where(rows >= 0, self.values[rows], defaults)
+
+    @cached_property
+    def _rows(self) -> Index:
+        return Index(self.keys)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +108,7 @@ def tag_features(tokens: Tokens, positions: np.ndarray, usual_tags: Lookup) -> S
     table = np.zeros((len(records) + 1, len(_LAYERS)), np.uint64)
     for column, layer in enumerate((*(records[name] for name in _LAYERS[:4]), shapes, usual)):
         table[:-1, column] = layer
-    atoms = table.take(np.maximum(around - stretch.start, -1), axis=0)
-    return Sparse.conjunctions(atoms.reshape(len(positions), -1), _TEMPLATES)
+    return Sparse.of(conjoin(table, np.maximum(around - stretch.start, -1), _TEMPLATES))
 
 
 def _shouted(tokens: Tokens, usual_tags: Lookup) -> np.ndarray:

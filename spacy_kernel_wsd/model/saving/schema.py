@@ -49,7 +49,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "tagger": (Tagger, "usual_tags weights odd_lemmas"),
     "english": (English, "morphology tagger"),
     "generic": (Generic, "code stem"),
-    "language": (Analyser, "rules=language"),
+    "language": (Analyser, "rules=language common"),
     "inventory": (
         Inventory,
         """id version lang lemmas word_pos word_starts keys synsets capitalised added
