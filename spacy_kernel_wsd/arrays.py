@@ -55,15 +55,22 @@ class Index:
     """
 
     def __init__(self, keys: np.ndarray, values: np.ndarray | None = None, absent: int = -1):
-        order = keys.argsort() if (keys[1:] < keys[:-1]).any() else np.arange(len(keys))
+        values = np.arange(len(keys), dtype=np.int32) if values is None else values
+        if (keys[1:] < keys[:-1]).any():
+            order = keys.argsort()
+            keys, values = keys[order], values[order]
         self.spread = len(keys) * 7 // 4
-        tops = (keys[order] >> 8 * keys.itemsize - 32).astype(np.int64)
-        steps = np.arange(len(keys))
-        places = np.maximum.accumulate((tops * self.spread >> 32) - steps) + steps
+        places = (keys >> 8 * keys.itemsize - 32).astype(np.int64)
+        # In place, since a large table's temporaries would set the process's peak of memory.
+        steps = np.arange(len(keys), dtype=np.int32)
+        places *= self.spread
+        places >>= 32
+        places -= steps
+        np.maximum.accumulate(places, out=places)
+        places += steps
         self.slots = np.empty((places.max(initial=self.spread) + _GLANCE + 1, 2), keys.dtype)
         self.slots[:, 0], self.slots[:, 1] = np.iinfo(keys.dtype).max, absent % 2**32
-        self.slots[places, 0] = keys[order]
-        self.slots[places, 1] = order if values is None else values[order].view(np.uint32)
+        self.slots[places, 0], self.slots[places, 1] = keys, values.view(np.uint32)
 
     def get(self, keys: np.ndarray) -> np.ndarray:
         return _get(self.slots, self.spread, keys.ravel()).reshape(keys.shape)
@@ -183,6 +190,10 @@ class Strings:
     def __getitem__(self, row: int) -> str:
         return str(self.data.data[self._starts[row] : self._starts[row + 1] - 1], errors="replace")
 
+    def take(self, rows: np.ndarray) -> list[str]:
+        text = _take_runs(self.data, self._starts.obj, rows)
+        return str(text.data, errors="replace").split("\0")[:-1]
+
     @cached_property
     def _starts(self) -> memoryview:
         return self._counted(np.append(0, (self.data == 0).nonzero()[0] + 1).data)
@@ -191,3 +202,16 @@ class Strings:
         if len(pieces) != self.count + 1:
             raise ModelError("The model's strings are damaged. Copy or install it again.")
         return pieces
+
+
+@compiled
+def _take_runs(values: np.ndarray, starts: Any, rows: np.ndarray) -> np.ndarray:
+    size = 0
+    for row in rows:
+        size += starts[row + 1] - starts[row]
+        prefetch(values, starts[row])
+    taken, size = np.empty(size, values.dtype), 0
+    for row in rows:
+        for at in range(starts[row], starts[row + 1]):
+            taken[size], size = values[at], size + 1
+    return taken

@@ -22,16 +22,44 @@ def choose(
     text = tokens.roles, tokens.classes, tokens.sentences
     leaders, totals, weights = _weigh(first, last, particle, pos, chances, *text)
     sizes = last - first + (particle >= 0)
-    free, meant = ~taken, np.zeros(len(first), bool)
     # Multiwords claim their tokens first: the longest, then the likeliest.
-    rivals = (totals * sizes).nonzero()[0].tolist()
-    for row in sorted(rivals, key=lambda row: (-sizes[row], -totals[row])):
-        run, end = slice(first[row], last[row] + 1), max(last[row], particle[row])
-        if free[end] and free[run].all():
-            free[run], free[end], meant[row] = False, False, True
-    meant |= (totals > 0) & (sizes == 0) & free[first]
-    kept = (meant[leaders] * weights).nonzero()[0]
+    rivals = (totals * sizes).nonzero()[0]
+    if len(rivals) > 1:
+        rivals = rivals[np.lexsort((-totals[rivals], -sizes[rivals]))]
+    kept = _claim(rivals, first, last, particle, leaders, totals, weights, ~taken)
     return kept, leaders[kept], weights[kept]
+
+
+@compiled
+def _claim(
+    rivals: np.ndarray,
+    first: np.ndarray,
+    last: np.ndarray,
+    particle: np.ndarray,
+    leaders: np.ndarray,
+    totals: np.ndarray,
+    weights: np.ndarray,
+    free: np.ndarray,
+) -> np.ndarray:
+    """The readings that get their tokens: some `rivals` in turn, and then single words."""
+    meant = np.zeros(len(first), np.bool_)
+    for row in rivals:
+        end = max(last[row], particle[row])
+        meant[row] = free[end]
+        for at in range(first[row], last[row] + 1):
+            meant[row] &= free[at]
+        if meant[row]:
+            free[end] = False
+            for at in range(first[row], last[row] + 1):
+                free[at] = False
+    kept, count = np.empty(len(first), np.int64), 0
+    for row in range(len(first)):
+        meant[row] |= (
+            (totals[row] > 0) & (first[row] == max(last[row], particle[row])) & free[first[row]]
+        )
+        kept[count] = row
+        count += meant[leaders[row]] & (weights[row] != 0)
+    return kept[:count]
 
 
 @compiled

@@ -30,7 +30,7 @@ before_shape before_case after after_tag after_shape after_case""".split()
 _ATOM_COUNT = len(_ATOMS)
 _AHEAD = compile_places("+1", "+2")
 _PHRASAL = 0.9
-_CHUNK = 8192
+_CHUNK = 2048
 
 
 class Targets(NamedTuple):
@@ -139,8 +139,9 @@ class Finder(Part):
         else:
             grammatical = tokens.language.is_grammatical(tokens, readings.first)
             possible = readings.is_multiword | ~(grammatical | _is_false_plural(tokens, readings))
-            logits = self.weights.total(self._keys(tokens, readings)).astype(np.float64)
-            chances = possible / (1 + np.exp(-logits))
+            rows, chances = possible.nonzero()[0], np.zeros(len(possible))
+            logits = self.weights.total(self._keys(tokens, readings.take(rows)))
+            chances[rows] = 1 / (1 + np.exp(-logits.astype(np.float64)))
         if len(split := (readings.particle >= 0).nonzero()[0]):
             phrasal = split[tokens.language.encloses_object(tokens, readings.take(split))]
             chances[phrasal] = np.maximum(chances[phrasal], _PHRASAL)
@@ -219,9 +220,9 @@ def _atoms(
 def _is_false_plural(tokens: Tokens, readings: Readings) -> np.ndarray:
     """The last letter of a short abbreviation is no ending, as it is in "CDs"."""
     records = tokens.records
-    short = (records["ends_in_capital"] > 0) & (records["length"] <= 3)
-    if not short.any():
+    if not np.count_nonzero(records["ends_in_capital"]):
         return np.zeros(len(readings.first), bool)
+    short = (records["ends_in_capital"] > 0) & (records["length"] <= 3)
     return (short & (tokens.cases & LOWERED != SHOUTED))[readings.first] & (
         readings.routes & 1 == 0
     )

@@ -13,7 +13,7 @@ from ..kernels.base import FeatureKernel, GramKernel, Kernel
 from ..parts import Part
 from .batch import Batch
 
-_GUESSES = 3
+_GUESSES, _NEAR = 3, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +78,13 @@ def _weigh(
             key, value = feature_keys[target, feature], feature_values[target, feature] * scale
             if value == 0:
                 continue
-            at = places[target, feature]
+            # The guess is near. Counting the smaller keys around it takes no branch.
+            at = max(min(places[target, feature] - _NEAR // 2, end - _NEAR), start)
+            if end - start >= _NEAR:
+                near, smaller = np.uint64(at), np.int32(0)
+                for step in range(_NEAR):
+                    smaller += np.int32(keys[near + np.uint64(step)] < key)
+                at += smaller
             while at > start and keys[at - 1] >= key:
                 at -= 1
             while at < end and keys[at] <= key:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import require
 from ..contexts.language import NAME
-from ..contexts.spellings import LOWER, UPPER
+from ..contexts.spellings import BLANK_LINE, TITLE, UPPER
 from ..contexts.targets import Contexts
 from ..inventory.table import Inventory
 from ..kernels.base import Kernel
@@ -15,6 +15,7 @@ from ..parts import Part
 from .batch import Batch
 
 CAPITALISATIONS = 64, 2, 2
+_CAPITAL = np.isin(np.arange(BLANK_LINE + 1), (TITLE, UPPER)).astype(int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,5 +46,4 @@ def capitalisation(contexts: Contexts) -> tuple[np.ndarray, ...]:
     """Each target's case, whether a plain sentence would give it a capital, and if it is tagged
     as a name."""
     tokens, first = contexts.tokens, contexts.first
-    capital = (tokens.shapes[first] > LOWER) & (tokens.shapes[first] <= UPPER)
-    return tokens.cases[first], 1 * capital, 1 * (tokens.roles[first] & NAME > 0)
+    return tokens.cases[first], _CAPITAL[tokens.shapes[first]], tokens.roles[first] // NAME & 1

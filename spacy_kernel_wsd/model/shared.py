@@ -103,10 +103,10 @@ def _add_product(total: np.ndarray, left: np.ndarray, right: np.ndarray) -> None
                     total[row, at] += sums[line, at]
 
 
-# Without leave to reorder, so that all four rows are rounded alike.
-@inner(fastmath={"contract"})
+@inner
 def _multiply(sums: np.ndarray, factors: np.ndarray, right: np.ndarray) -> None:
-    """Four rows and four terms at a time, so that each number that is loaded serves four times."""
+    """Four rows and four terms at a time, so that each number that is loaded serves four times.
+    As an inner function, it rounds all four rows alike."""
     whole = len(right) - len(right) % 4
     for line in range(4):
         for at in range(sums.shape[1]):

@@ -6,9 +6,9 @@ from itertools import pairwise, product, repeat
 import numpy as np
 from spacy.tokens import Doc
 
+from ..compiled import compiled
 from ..contexts.tokens import Tokens
 from ..inventory.table import Inventory
-from ..model.layering import covered
 from ..model.model import Model
 from ..model.view import Predictions
 from .attributes import CANDIDATES, INVENTORY, NOTES, PARTS, SCORE, SENSE, STORED, WORD, user_data
@@ -48,49 +48,67 @@ def write(
     min_score: float,
     n_best: int,
 ) -> None:
-    best = predictions.best
-    scores = np.minimum(predictions.probabilities[best], 1)
-    sure = ((scores >= min_score) & ~predictions.declined).nonzero()[0]
-    contexts = predictions.targets.contexts.take(predictions.readings[best[sure]])
-    tokens = contexts.tokens
-    owners, positions = covered(contexts)
-    order = positions.argsort()
-    owners, positions = owners[order], positions[order]
-    expressions = sure[owners]
+    contexts, best = predictions.targets.contexts, predictions.best
+    scores, tokens = np.minimum(predictions.probabilities[best], 1), contexts.tokens
+    sure = (scores >= min_score) & ~predictions.declined
+    runs = predictions.readings[best], contexts.first, contexts.last, contexts.particle
+    positions, expressions, joined, edges = _words(sure, *runs, tokens.offsets, tokens.ends)
 
-    rows = predictions.senses[best[expressions]]
-    keys, senses = inventory.keys.items, rows.tolist()
+    rows, keys = predictions.senses[best[expressions]], inventory.keys
     columns: dict[str, list] = {
-        SENSE: [keys[sense] for sense in senses],
+        SENSE: keys.take(rows),
         SCORE: scores[expressions].tolist(),
     }
     if n_best:
-        ranked = predictions.ranked(n_best)
+        ranked, names = predictions.ranked(n_best), keys.items
         columns[CANDIDATES] = [
-            [[keys[sense], probability] for sense, probability in ranked[expression]]
+            [[names[sense], probability] for sense, probability in ranked[expression]]
             for expression in expressions.tolist()
         ]
     _store(docs, tokens, positions, columns)
 
-    foreign = (inventory.added[rows] | (not inventory.is_wordnet)).nonzero()[0].tolist()
-    if len(foreign):
-        words = {row: _word(inventory, row) for row in {senses[at] for at in foreign}}
-        columns = {
-            WORD: [words[senses[at]] for at in foreign],
-            INVENTORY: [inventory.name] * len(foreign),
-        }
+    foreign = (inventory.added[rows] | (not inventory.is_wordnet)).nonzero()[0]
+    if senses := rows[foreign].tolist():
+        words = {row: _word(inventory, row) for row in set(senses)}
+        columns = {WORD: [words[row] for row in senses], INVENTORY: [inventory.name] * len(senses)}
         _store(docs, tokens, positions[foreign], columns)
 
-    split = contexts.particle >= 0
-    if len(joined := ((contexts.last > contexts.first) | split)[owners].nonzero()[0]):
-        run, positions = contexts.take(owners[joined]), positions[joined]
-        starts, ends = tokens.offsets, tokens.ends
-        edges = np.array(
-            [starts[run.first], ends[run.last], starts[run.particle], ends[run.particle]]
-        )
-        spans = zip(*(edges - starts[positions]).tolist(), split[owners[joined]], strict=True)
-        parts = [((a, b), (c, d)) if is_split else ((a, b),) for a, b, c, d, is_split in spans]
-        _store(docs, tokens, positions, {PARTS: parts})
+    if len(joined):
+        parts = [((a, b), (c, d)) if c < d else ((a, b),) for a, b, c, d in edges.tolist()]
+        _store(docs, tokens, joined, {PARTS: parts})
+
+
+@compiled
+def _words(
+    sure: np.ndarray,
+    readings: np.ndarray,
+    first: np.ndarray,
+    last: np.ndarray,
+    particle: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The positions of the sure expressions' words, and their expressions. Then those that are in
+    multiwords, with the edges of the run and of any particle, counted from the word's start."""
+    owners = np.full(len(starts), -1)
+    for expression, reading in enumerate(readings):
+        if sure[expression]:
+            for at in range(first[reading], last[reading] + 1):
+                owners[at] = expression
+            owners[max(last[reading], particle[reading])] = expression
+    found, edges = np.empty((3, len(starts)), np.int64), np.empty((len(starts), 4), np.int64)
+    count = joined = 0
+    for at in range(len(starts)):
+        if owners[at] >= 0:
+            found[0, count], found[1, count], count = at, owners[at], count + 1
+            reading = readings[owners[at]]
+            opening, closing, end = first[reading], last[reading], particle[reading]
+            if closing > opening or end >= 0:
+                spans = starts[opening], ends[closing], starts[end], ends[end] if end >= 0 else 0
+                for side in range(4):
+                    edges[joined, side] = spans[side] - starts[at]
+                found[2, joined], joined = at, joined + 1
+    return found[0, :count], found[1, :count], found[2, :joined], edges[:joined]
 
 
 def _store(

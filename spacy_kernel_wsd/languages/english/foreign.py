@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...compiled import compiled
 from ...contexts.spellings import LOWER
 from ...contexts.tokens import Tokens
 from .marks import FUNCTION, LOOKALIKE, MARKER
@@ -9,23 +10,40 @@ from .marks import FUNCTION, LOOKALIKE, MARKER
 _FEWEST_UNKNOWN = 5
 _UNKNOWN_SHARE = 0.35
 _UNKNOWN_A_MARKER = 6
+_WORDS, _STRANGE, _MARKERS = range(3)
 
 
 def is_foreign(tokens: Tokens) -> np.ndarray:
     """Whether each token's sentence has many unknown words, and next to none that mark English."""
-    lower, marks = tokens.shapes == LOWER, tokens.records["marks"]
-    unknown = lower & (tokens.records["classes"] | marks & FUNCTION == 0)
-    if np.count_nonzero(unknown) < 2:
-        return np.zeros(len(tokens), bool)
-    # Other languages' commonest words count twice, even where WordNet lists their spelling.
-    evidence = np.maximum(unknown, 2 * (lower & (marks & LOOKALIKE > 0)))
-    flags = np.array([lower, evidence, marks & MARKER > 0])
-    starts = tokens.sentence_starts[:-1]
-    own = np.add.reduceat(flags, starts, axis=1, dtype=np.int64)
-    # A short sentence is judged with the ones beside it, unless it has a marker of its own.
-    near, joined = own.copy(), np.diff(tokens.docs[starts]) == 0
-    near[:2, 1:] += own[:2, :-1] * joined
-    near[:2, :-1] += own[:2, 1:] * joined
-    words, strange, markers = near
-    many = strange >= np.maximum(_FEWEST_UNKNOWN, _UNKNOWN_SHARE * words)
-    return (many & (own[1] > _UNKNOWN_A_MARKER * markers))[tokens.sentences]
+    return _is_foreign(tokens.records, tokens.shapes, tokens.sentence_starts, tokens.docs)
+
+
+@compiled
+def _is_foreign(
+    records: np.ndarray, shapes: np.ndarray, starts: np.ndarray, docs: np.ndarray
+) -> np.ndarray:
+    foreign, size = np.zeros(len(shapes), np.bool_), len(starts) - 1
+    counts, unknowns = (
+        np.zeros((size, 3), np.int64),
+        np.zeros(docs[-1] + 1 if size else 0, np.int64),
+    )
+    for sentence in range(size):
+        for at in range(starts[sentence], starts[sentence + 1]):
+            lower, marks = shapes[at] == LOWER, records[at]["marks"]
+            unknown = lower & (records[at]["classes"] | marks & FUNCTION == 0)
+            unknowns[docs[at]] += unknown
+            counts[sentence, _WORDS] += lower
+            # Other languages' commonest words count twice, even where WordNet lists their spelling.
+            counts[sentence, _STRANGE] += 2 if lower & (marks & LOOKALIKE > 0) else int(unknown)
+            counts[sentence, _MARKERS] += marks & MARKER > 0
+    for sentence in range(size):
+        # A short sentence is judged with the ones beside it, unless it has a marker of its own.
+        words = strange = 0
+        for near in range(max(sentence - 1, 0), min(sentence + 2, size)):
+            if docs[starts[near]] == docs[starts[sentence]]:
+                words, strange = words + counts[near, _WORDS], strange + counts[near, _STRANGE]
+        many = strange >= max(_FEWEST_UNKNOWN, _UNKNOWN_SHARE * words)
+        if many and counts[sentence, _STRANGE] > _UNKNOWN_A_MARKER * counts[sentence, _MARKERS]:
+            for at in range(starts[sentence], starts[sentence + 1]):
+                foreign[at] = unknowns[docs[at]] > 1
+    return foreign

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Index, are_below, require
 from ...contexts.features import FeatureTable, Sparse, compile_templates, conjoin, mix
 from ...contexts.places import positions_at, window_places
-from ...contexts.spellings import LOWER, TITLE, UPPER
+from ...contexts.spellings import BLANK_LINE, LOWER, TITLE, UPPER
 from ...contexts.tokens import LOWERED, SHOUTED, TITLED, UNSTOPPED, Tokens
 from ...inventory.pos import ANY
 from .tags import NAME_TAGS, PENN, PENN_CLASSES, penn_codes, penn_mask
@@ -27,7 +27,12 @@ _INFLECTED = penn_mask("NNS VBD VBG VBN VBZ JJR JJS")
 _PLAIN_TAGS = penn_codes("NN VB JJ RB")
 _NAME_CODE = penn_codes("NNP")[0]
 _NAMES_IN_A_LIST = 0.4
-_CHUNK = 8192
+_CHUNK = 2048
+_MAY_BE_SHOUTED = np.outer(
+    np.isin(np.arange(BLANK_LINE + 1), (TITLE, UPPER)),
+    np.isin(np.arange(2 * UNSTOPPED) & LOWERED, (TITLED, SHOUTED)),
+)
+"""By shape and case."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +71,10 @@ class Tagger:
     def complete(self, tokens: Tokens, has_lemma: np.ndarray) -> None:
         """Fill in missing tags and lemmas, and redo those that capitals have misled."""
         shouted = _shouted(tokens, self.usual_tags)
-        tokens.shapes[shouted] = LOWER
-        tokens.classes[shouted] = ANY
-        untagged = (shouted | (tokens.codes < 0)).nonzero()[0]
+        if len(shouted):
+            tokens.shapes[shouted], tokens.classes[shouted] = LOWER, ANY
+            tokens.codes[shouted], has_lemma[shouted] = -1, False
+        untagged = (tokens.codes < 0).nonzero()[0]
         if len(untagged):
             codes, given = self.tag(tokens, untagged), tokens.classes[untagged]
             # A pipeline that gives only coarse tags still has the last word on them.
@@ -76,13 +82,13 @@ class Tagger:
             codes[overruled] = _PLAIN_TAGS[given[overruled]]
             tokens.codes[untagged], tokens.tags[untagged] = codes, PENN[codes]
             tokens.classes[untagged] = PENN_CLASSES[codes]
-        unlemmatised = (shouted | ~has_lemma).nonzero()[0]
+        unlemmatised = (~has_lemma).nonzero()[0]
         if len(unlemmatised):
             tokens.lemmas[unlemmatised] = self.lemmatise(tokens, unlemmatised)
 
     def tag(self, tokens: Tokens, positions: np.ndarray) -> np.ndarray:
         """The Penn codes of some tokens."""
-        chunks = np.split(positions, range(_CHUNK, len(positions), _CHUNK))
+        chunks = (positions[at : at + _CHUNK] for at in range(0, len(positions), _CHUNK))
         features = (tag_features(tokens, chunk, self.usual_tags) for chunk in chunks)
         return np.concatenate([self.weights.sum(chunk).argmax(axis=1) for chunk in features])
 
@@ -112,10 +118,8 @@ def tag_features(tokens: Tokens, positions: np.ndarray, usual_tags: Lookup) -> S
 
 
 def _shouted(tokens: Tokens, usual_tags: Lookup) -> np.ndarray:
-    """Common words that are capitalised only because their neighbours are, as in a headline."""
-    styles, capital = tokens.cases & LOWERED, (tokens.shapes == TITLE) | (tokens.shapes == UPPER)
-    shouted = capital & ((styles == TITLED) | (styles == SHOUTED))
-    positions = shouted.nonzero()[0]
+    """Where common words have capitals only because their neighbours do, as in a headline."""
+    positions = _MAY_BE_SHOUTED[tokens.shapes, tokens.cases].nonzero()[0]
     if len(positions):
         # Words that no dictionary has are names, as are those that usually are.
         guesses = np.where(tokens.records["classes"][positions] > 0, -1, _NAME_CODE)
@@ -126,5 +130,5 @@ def _shouted(tokens: Tokens, usual_tags: Lookup) -> np.ndarray:
         listed = (shares >= _NAMES_IN_A_LIST) & (
             tokens.cases[positions] & (LOWERED | UNSTOPPED) == TITLED
         )
-        shouted[positions[names | listed]] = False
-    return shouted
+        return positions[~(names | listed)]
+    return positions

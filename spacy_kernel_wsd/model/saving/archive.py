@@ -4,7 +4,6 @@ import json
 import math
 import mmap
 import struct
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO, Any
@@ -80,6 +79,8 @@ def read_part(file: IO[bytes], version: str, other: Callable[[str], Part], mappe
     with open_archive(file) as archive:
         description, notice = archive.read(_DESCRIPTION), archive.read(_NOTICE)
         require(digest(description, notice) == version, f"the part with version {version}")
+        # Read, not mapped, so that only the pages that tagging touches count as its memory.
+        require(not mapped or archive.testzip() is None, "arrays that match their checksums")
         # A read-only array would make numba compile each function again.
         memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY) if mapped else None
 
@@ -106,8 +107,6 @@ def read_array(archive: ZipFile, name: str) -> np.ndarray:
 
 def _map_array(memory: Any, member: ZipInfo) -> np.ndarray:
     start = memory.find(npy.MAGIC_PREFIX, member.header_offset + 30)
-    content = memoryview(memory)[start : start + member.file_size]
-    require(zlib.crc32(content) == member.CRC, f"{member.filename} to match its checksum")
     memory.seek(start + npy.MAGIC_LEN)
     shape, _, dtype = npy.read_array_header_1_0(memory)
     return np.frombuffer(memory, dtype, math.prod(shape), memory.tell()).reshape(shape)

@@ -1,23 +1,19 @@
-"""The one way in which this package calls numba."""
+"""All that touches numba itself."""
 
 import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic, overload
-from numba.extending import register_jitable as inner  # for what compiled functions call
+from numba.extending import intrinsic, overload, register_jitable
 from platformdirs import user_cache_path
 
-__all__ = ["compiled", "inner", "prefetch"]
-
-Function = TypeVar("Function", bound=Callable[..., object])
+from . import prefetch
 
 # Serial and without the GIL, which is safe under both threads and fork. Leave to reorder sums is
 # what lets dot products use vector instructions.
@@ -25,18 +21,19 @@ _OPTIONS: Any = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", 
 _SETTING = threading.Lock()
 
 
-def compiled(function: Function) -> Function:
-    """Compile on first call, and keep the code in the user's cache folder if that can be done."""
+def prepare(function: Callable, unregistered: list[Callable]) -> Callable | None:
+    """The compiled function, or None if numba is switched off. It may call those `unregistered`."""
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
-        # Hashes wrap around on purpose.
-        return np.errstate(over="ignore")(function)
+        return None
+    with _SETTING:
+        while unregistered:
+            register_jitable(fastmath={"contract"}, error_model="numpy")(unregistered.pop())
     uncached: Any = numba.njit(**_OPTIONS)(function)
     try:
         cached = _cached(function)
     except (OSError, RuntimeError):
-        return cast(Function, uncached)
+        return uncached
 
-    @wraps(function)
     def call(*arguments: Any) -> Any:
         nonlocal cached
         try:
@@ -48,12 +45,7 @@ def compiled(function: Function) -> Function:
                 damaged.recompile()  # This empties the cache, for the next process to fill.
             return uncached(*arguments)
 
-    return cast(Function, call)
-
-
-def prefetch(array: np.ndarray, at: Any, byte: int = 0) -> None:
-    """Ask for an item, or some byte of a row, early, so that the waits for several places in memory overlap.
-    It reads nothing, and so `at` may lie outside the array."""
+    return call
 
 
 @overload(prefetch)
