@@ -15,7 +15,7 @@ from spacy_kernel_wsd.training.resources.domains import SvdDomains
 
 
 def test_the_stored_component_scores_as_the_network_does(material):
-    # Neither width is a multiple of the eight terms that the compiled product takes at once.
+    # Neither width is a multiple of the four terms that the compiled product takes at once.
     kernels, rank, dimensions = {"words": BagOfWords(), "domain": Domain()}, 19, 11
     recipe = Recipe(kernels, {"shared": SharedLearner()}, {"domain": SvdDomains(dimensions, 10)})
     examples = equip(material.examples, recipe).take(np.arange(100).repeat(2))
