@@ -99,7 +99,7 @@ class Analyser(Part):
         # A token whose lemma is its spelling counts twice.
         kept = (counts > _COMMON_COUNT).nonzero()[0].tolist()
         # In alphabetical order, related records are neighbours, and compress well.
-        kept.sort(key=lambda at: strings[owners[at]][ids.item(at)].lower())
+        kept.sort(key=lambda at: strings[owners[at]][int(ids[at])].lower())
         records = Spellings(self.language).look_up(ids[kept, None], owners[kept], strings)
         return replace(self, common=records.view(np.uint8))
 

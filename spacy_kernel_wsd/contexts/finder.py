@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -197,7 +197,7 @@ def _atoms(
         size, record = min(end - first, 4), records[first]
         gap, gap_end = (first + 1, end - 1) if size > 1 else (-1, -1)
         fits = np.int64(classes[lasts[row] if pos == NOUN else first] == pos)
-        values = (
+        values: Any = (
             *(word, pos, split, (size * 2 + split) * 8 + pos, routes[row]),
             *(np.int64(casing[word]), kind & 15, kind >> 4, fits, of[first, FORMS]),
             *(

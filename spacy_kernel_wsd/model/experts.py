@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,8 @@ class SparseWeights:
         features, words = batch.features(self.kernel), batch.contexts.words
         assert isinstance(features, Sparse)
         weights = self.word_starts, self.keys, self.slots, self.values, np.float32(self.scale)
-        return _weigh(len(batch.pairs[0]), words, batch.inventory.polysemy, *features, *weights)
+        arguments: Any = words, batch.inventory.polysemy, *features, *weights
+        return _weigh(len(batch.pairs[0]), *arguments)
 
     def check(self, inventory: Inventory, kernel: Kernel) -> None:
         require(isinstance(kernel, FeatureKernel), "a kernel with features")

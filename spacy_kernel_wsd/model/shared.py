@@ -93,9 +93,9 @@ def _add_product(total: np.ndarray, left: np.ndarray, right: np.ndarray) -> None
     )
     for tile in range(0, count, 4):
         for line in range(4):
-            row = np.uint64(min(distinct[tile + line], size - 1))
+            source = np.uint64(min(distinct[tile + line], size - 1))
             for k in range(depth):
-                factors[line, k] = left[row, k]
+                factors[line, k] = left[source, k]
         _multiply(sums, factors, right)
         for line in range(4):
             for row in range(distinct[tile + line], distinct[tile + line + 1]):
