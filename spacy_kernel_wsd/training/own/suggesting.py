@@ -88,7 +88,7 @@ def _model_of(word: str, model: Model) -> tuple[Model, str]:
             return layer, layer.inventory.lemmas[words[0]]
     log.info("The model has no senses for %r, so these are picked for variety alone.", word)
     unknown = Definition(citation_form(word), "", "", "", "", word.isupper())
-    examples, finder = own_material([], [unknown], model.analyser)
+    examples, finder, _ = own_material([], [unknown], model.analyser)
     return Model(model.analyser, examples.inventory, finder, {}, {}, {}, {}), word
 
 
