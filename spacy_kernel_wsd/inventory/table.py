@@ -260,13 +260,14 @@ class Inventory(Part):
         """By NLTK's name for it, as in "dog.n.01"."""
         if not (parts := _NLTK_NAME.fullmatch(name.strip().lower())):
             return -1
-        words = self.words(parts[1], open_class(parts[2]))
+        words, place = self.words(parts[1], open_class(parts[2])), int(parts[3]) - 1
         rows = [row for word in words for row in self.sense_rows(word) if not self.added[row]]
-        return (
-            int(self.synsets[rows[number - 1]])
-            if 0 < (number := int(parts[3])) <= len(rows)
-            else -1
-        )
+        synsets = self.synsets[rows].tolist()
+        fitting = [each for each in synsets if self.synset_ids[each][-1] == parts[2]]
+        found = set(synsets[place : place + 1]) & set(fitting)
+        # Releases of NLTK number a satellite among all adjectives, or among satellites.
+        found |= set(fitting[place : place + 1] if parts[2] == "s" else ())
+        return found.pop() if len(found) == 1 else -1
 
     def words(self, lemma: str, pos: str = "") -> list[int]:
         """The rows of the words that fit. A part of speech of "" fits any, on either side."""

@@ -43,7 +43,16 @@ def test_any_spelling_of_an_id(inventory, id):
 
 
 @pytest.mark.parametrize(
-    "id", ["00015388", "00015389-n", "animal.n.02", "animal.n.00", "i999999", "oewn-00015388-n"]
+    "id",
+    [
+        "00015388",
+        "00015389-n",
+        "animal.n.02",
+        "animal.n.00",
+        "good.s.06",
+        "i999999",
+        "oewn-00015388-n",
+    ],
 )
 def test_an_unknown_id_is_an_error(inventory, id):
     with pytest.raises(DataError):
@@ -88,19 +97,20 @@ def test_every_key_agrees_with_nltk(inventory, data, tmp_path, monkeypatch):
     copy = shutil.copyfile(data / "nltk_data/corpora/wordnet.zip", tmp_path / "corpora/wordnet.zip")
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     lines = zipfile.Path(copy, "wordnet/index.sense").read_text().splitlines()
-    assert len(lines) == len(inventory) == 206_941
+    assert len(lines) == (~inventory.added).sum() == 206_941
     for key, offset, number, _ in map(str.split, lines):
         sense = inventory[key]
         assert sense.synset_id[:8] == offset
         assert inventory.senses(sense.lemma, sense.pos)[int(number) - 1].key == key
-    senses = [inventory[key] for key in inventory.keys.items[::10]]
+    senses = [inventory[line.split()[0]] for line in lines[::10]]
     with ThreadPoolExecutor(4) as pool:
         synsets = list(pool.map(lambda sense: sense.to_nltk(), senses))
     for sense, synset in zip(senses, synsets, strict=True):
         # NLTK keeps the authors of the examples that it removes.
         assert sense.definition.split()[0] in synset.definition()
         assert sense.supersense == synset.lexname()
-        assert sense in inventory.synset(synset.name())
+        if synset.pos() != "s" or inventory.synset_row(synset.name()) >= 0:
+            assert sense in inventory.synset(synset.name())
         above = synset.hypernyms() + synset.instance_hypernyms()
         assert {each.to_nltk() for each in sense.hypernyms} == set(above)
 
@@ -108,4 +118,5 @@ def test_every_key_agrees_with_nltk(inventory, data, tmp_path, monkeypatch):
 @pytest.mark.external
 def test_every_ili_agrees_with_the_index(inventory, data):
     index = dict(line.split()[::-1] for line in (data / "cili/ili-map-pwn30.tab").open())
-    assert [index[id] for id in inventory.synset_ids] == [f"i{ili}" for ili in inventory.ilis]
+    ours = dict(zip(inventory.synset_ids, (f"i{ili}" for ili in inventory.ilis), strict=True))
+    assert len(index) == 117_659 and index.items() <= ours.items()
