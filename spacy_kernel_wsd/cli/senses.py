@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ..compiled import interpreted
     from ..inventory.pos import parse_pos
     from ..model.catalogue import AUTO
     from ..model.opening import open_model
@@ -24,7 +25,8 @@ def run(args: argparse.Namespace) -> int:
 
     pos = parse_pos(args.pos or "")
     for layer in open_model("en" if args.model == AUTO else args.model).layers:
-        inventory, words = layer.inventory, layer.words(args.word, inflected=True)
+        with interpreted():
+            inventory, words = layer.inventory, layer.words(args.word, inflected=True)
         rows = [row for word in words for row in inventory.sense_rows(word)]
         shown = [row for row in rows if args.inventory == "modern" or not inventory.added[row]]
         if len(shown) < len(rows):

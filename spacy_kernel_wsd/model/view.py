@@ -1,5 +1,6 @@
 """From a model's probabilities to the senses that a user asked for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -46,13 +47,35 @@ class Predictions(NamedTuple):
     def pairs(self, expression: int) -> slice:
         return slice(*[*self.starts[expression : expression + 2], len(self.senses)][:2])
 
-    def ranked(self, count: int) -> list[list[tuple[int, float]]]:
-        """Each expression's `count` most probable senses, with their probabilities."""
-        order = np.lexsort((-self.probabilities, self.targets.expressions[self.readings]))
-        probabilities = np.minimum(self.probabilities[order], 1).tolist()
-        pairs = list(zip(self.senses[order].tolist(), probabilities, strict=True))
-        bounds = pairwise([*self.starts.tolist(), len(pairs)])
-        return [[each for each in pairs[a : min(b, a + count)] if each[1]] for a, b in bounds]
+    def ranked(
+        self, count: int, label: Callable[[np.ndarray], list] = np.ndarray.tolist
+    ) -> list[list[list]]:
+        """Each expression's `count` most probable senses, as rows or else by `label`, with their
+        probabilities."""
+        kept, ends = _likeliest(self.starts, self.probabilities, min(count, len(self.senses)))
+        chances = np.minimum(self.probabilities[kept], 1).tolist()
+        pairs = list(map(list, zip(label(self.senses[kept]), chances, strict=True)))
+        return [pairs[start:end] for start, end in pairwise([0, *ends.tolist()])]
+
+
+@compiled
+def _likeliest(
+    starts: np.ndarray, chances: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best `count` possible pairs of each expression in order, and where each one's end."""
+    kept, ends, end = np.empty(len(chances), np.int64), np.empty(len(starts), np.int64), 0
+    for expression, opening in enumerate(starts):
+        start = end
+        for pair in range(
+            opening, starts[expression + 1] if expression + 1 < len(starts) else len(chances)
+        ):
+            if chances[pair] > 0:
+                at = end
+                while at > start and chances[kept[at - 1]] < chances[pair]:
+                    kept[at], at = kept[at - 1], at - 1
+                kept[at], end = pair, min(end + 1, start + count)
+        ends[expression] = end
+    return kept[:end], ends
 
 
 def viewed(

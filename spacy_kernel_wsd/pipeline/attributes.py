@@ -108,7 +108,7 @@ def expressions(doc: Doc) -> list[Expression]:
 
 def records(doc: Doc, text: str | None = None, offset: int = 0) -> list[dict[str, Any]]:
     """`doc._.senses`, and the records of `tag`, whose Doc may begin at `offset` in a document."""
-    text, found = _text(doc) if text is None else text, []
+    text, found = text_of(doc) if text is None else text, []
     for parts, key, score, info, candidates in expressions(doc):
         start, end = parts[0][0], parts[-1][1]
         record = {
@@ -170,7 +170,7 @@ def _columns(doc: Doc, *names: Any) -> Any:
     return doc.to_array(list(names)).reshape(-1, len(names)).T.tolist()
 
 
-def _text(doc: Doc) -> str:
+def text_of(doc: Doc) -> str:
     """`Doc.text` makes a Token of every word."""
     (orths, spaces), strings = _columns(doc, "ORTH", "SPACY"), doc.vocab.strings
     return "".join([strings[orth] + " " * space for orth, space in zip(orths, spaces, strict=True)])

@@ -4,14 +4,15 @@ displaCy's markup has nothing to hover over or focus on, so the marks are made h
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from html import escape
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..inventory.sense import Sense
-from .attributes import GROUP, WITHHELD, Expression, expressions, meaning, rival, user_data
+from .attributes import GROUP, WITHHELD, expressions, meaning, rival, text_of, user_data
 
 RUNNERS_UP = 3
 _MEMBERS = 4
@@ -87,29 +88,42 @@ def section_start(title: str = "") -> str:
     return f'<section class="wsd tex2jax_ignore mathjax_ignore">{heading}<p dir="auto">'
 
 
-def marked(doc: Doc) -> str:
-    """The doc's text, with a mark and a card for each part of each expression that was found."""
-    marks, stored, text = [], user_data(doc), doc.text
-    for expression in expressions(doc):
-        look = expression.info.pos or ""
-        look += " doubtful" * (expression.score < _DOUBTFUL) + " modern" * expression.info.added
-        card = _rows(expression, stored.get(("._.", GROUP, expression.parts[0][0], None), ()))
-        marks += [(start, end, look, card) for start, end in expression.parts]
-    for start, end, reason in _withheld(stored, sorted(marks), len(text)):
-        marks.append((start, end, "withheld", f"<span>No sense, because {escape(reason)}</span>"))
+def shown(inventory: str, lemma: str, pos: str | None, key: str) -> str:
+    """The markup of another candidate of a word."""
+    sense = rival(Sense(key, lemma, pos, None, inventory=inventory), key)
+    return _markup(key, meaning(sense))
+
+
+def marked(doc: Doc, shown: Callable[..., str] = shown) -> str:
+    """The doc's text, with a mark and a card for each part of each expression that was found.
+    A caller that shows many docs may give a `shown` that remembers."""
+    marks, stored, text = [], user_data(doc), text_of(doc)
+    for parts, key, score, info, candidates in expressions(doc):
+        look = _escape(info.pos or "") + " doubtful" * (score < _DOUBTFUL) + " modern" * info.added
+        card = f"<span><b>{score:.0%}</b>{_markup(key, meaning(info))}"
+        if group := stored.get(("._.", GROUP, parts[0][0], None)):
+            card += _members(info, group)
+        for other, chance in [pair for pair in candidates if pair[0] != key][:RUNNERS_UP]:
+            described = shown(info.inventory, info.lemma, info.pos, other)
+            card += f"</span><span><b>{chance:.0%}</b>{described}"
+        marks += [(start, end, look, card) for start, end in parts]
+    marks.sort()
+    for start, end, reason in _withheld(stored, marks[:], len(text)):
+        marks.append((start, end, "withheld", f"<span>No sense, because {escape(reason)}"))
     done, markup = 0, []
     for start, end, look, card in sorted(marks):
-        markup += [
-            f'{escape(text[done:start])}<mark tabindex="0" class="{escape(look)}">',
-            f'{escape(text[start:end])}<span class="card" role="tooltip">{card}</span></mark>',
-        ]
+        markup.append(
+            f'{_escape(text[done:start])}<mark tabindex="0" class="{look}">'
+            f"{_escape(text[start:end])}"
+            f'<span class="card" role="tooltip">{card}</span></span></mark>'
+        )
         done = end
     return "".join(markup) + escape(text[done:])
 
 
 def _withheld(stored: dict, marks: list[tuple], size: int) -> Iterator[tuple[int, int, str]]:
     """The words that got no sense, unless another component or a later run has marked them."""
-    keys = (key for key in stored if type(key) is tuple and key[:2] == ("._.", WITHHELD))
+    keys = (key for key in stored if type(key) is tuple and WITHHELD in key[1:2])
     done = 0
     for key in sorted(keys):
         start, (length, reason) = key[2], stored[key]
@@ -118,15 +132,16 @@ def _withheld(stored: dict, marks: list[tuple], size: int) -> Iterator[tuple[int
             yield start, (done := start + length), reason
 
 
-def _rows(expression: Expression, group: Sequence[str]) -> str:
-    info = expression.info
-    rows = [_row(expression.score, info, *(rival(info, key) for key in group))]
-    others = [pair for pair in expression.candidates if pair[0] != expression.sense]
-    return "".join(rows + [_row(score, rival(info, key)) for key, score in others[:RUNNERS_UP]])
+def _members(head: Sense, keys: Sequence[str]) -> str:
+    lines = [meaning(rival(head, key)) or key for key in keys[:_MEMBERS]]
+    lines += [f"{len(keys) - _MEMBERS} more"] * (len(keys) > _MEMBERS)
+    return "".join(f"<i>+ {escape(each)}</i>" for each in lines)
 
 
-def _row(score: float, sense: Sense, *group: Sense) -> str:
-    meanings = [meaning(sense), *(f"+ {meaning(each) or each.key}" for each in group[:_MEMBERS])]
-    meanings += [f"+ {len(group) - _MEMBERS} more"] * (len(group) > _MEMBERS)
-    lines = "".join(f"<i>{escape(each)}</i>" for each in meanings)
-    return f"<span><b>{score:.0%}</b><code>{escape(sense.key)}</code>{lines}</span>"
+@lru_cache(maxsize=1 << 15)
+def _markup(key: str, definition: str) -> str:
+    return f"<code>{escape(key)}</code><i>{escape(definition)}</i>"
+
+
+def _escape(text: str) -> str:
+    return text if text.isalpha() or text == " " else escape(text)

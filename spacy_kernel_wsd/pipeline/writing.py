@@ -60,11 +60,11 @@ def write(
         SCORE: scores[expressions].tolist(),
     }
     if n_best:
-        ranked, names = predictions.ranked(n_best), keys.items
-        columns[CANDIDATES] = [
-            [[names[sense], probability] for sense, probability in ranked[expression]]
-            for expression in expressions.tolist()
-        ]
+        ranked = predictions.ranked(n_best, keys.take)
+        columns[CANDIDATES] = candidates = [ranked[each] for each in expressions.tolist()]
+        # Each word of a multiword has lists of its own.
+        for at in positions.searchsorted(joined).tolist():
+            candidates[at] = list(map(list, candidates[at]))
     _store(docs, tokens, positions, columns)
 
     foreign = (inventory.added[rows] | (not inventory.is_wordnet)).nonzero()[0]

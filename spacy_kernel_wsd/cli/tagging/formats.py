@@ -19,7 +19,7 @@ from ...files.cells import protect
 from ...files.streams import Document
 from ...files.tag_output import DOC_BIN_VERSION
 from ...pipeline import display
-from ...pipeline.attributes import Expression, expressions, records
+from ...pipeline.attributes import expressions, records
 from .batches import Piece
 from .conllu import one_line, sentences
 
@@ -32,6 +32,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _json = json.JSONEncoder(check_circular=False).encode
 # Quoting each sense's definition once keeps writing far cheaper than tagging.
 _SENSES_REMEMBERED = 1 << 15
+_ROW = "%7d  %-18s %-28s %5.2f  %s"
 
 
 class Format:
@@ -56,19 +57,17 @@ class Table(Format):
     start = f"{'start':>7}  {'text':<18} {'sense':<28} score  definition\n"
 
     def fragment(self, doc: Doc, piece: Piece) -> str:
-        return "".join(self._row(expression, piece) for expression in expressions(doc))
+        text, offset, rows = piece.text, piece.offset, []
+        for parts, sense, score, info, _ in expressions(doc):
+            start, end = parts[0]
+            if len(parts) > 1 or not (words := text[start:end]).isalpha():
+                words = one_line(" ... ".join([text[start:end] for start, end in parts]))
+            rows.append(_ROW % (start + offset, words, sense, score, info.definition or ""))
+        return "\n".join([*map(printable, rows), ""])
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
         yield f"# {printable(str(document.id))}\n"
         yield from fragments
-
-    def _row(self, expression: Expression, piece: Piece) -> str:
-        words = " ... ".join([piece.text[start:end] for start, end in expression.parts])
-        row = (
-            f"{expression.parts[0][0] + piece.offset:>7}  {one_line(words):<18} "
-            f"{expression.sense:<28} {expression.score:5.2f}  {expression.info.definition or ''}"
-        )
-        return printable(row) + "\n"
 
 
 class Jsonl(Format):
@@ -111,8 +110,11 @@ class Conllu(Format):
 class Html(Format):
     start, end = display.PAGE_START, display.PAGE_END
 
+    def __init__(self) -> None:
+        self._shown = lru_cache(maxsize=_SENSES_REMEMBERED)(display.shown)
+
     def fragment(self, doc: Doc, piece: Piece) -> str:
-        return display.marked(doc)
+        return display.marked(doc, self._shown)
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
         yield display.section_start(str(document.id))

@@ -13,17 +13,20 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from threadpoolctl import threadpool_limits
 
 from ...errors import WsdError
-from ...pipeline.loading import load_pipeline
+from ...pipeline.loading import component_of, load_pipeline
 from ..main import STOP_SIGNALS
 from .batches import Piece, Run
 from .formats import FORMATS
 
 _BATCHES_PER_PROCESS = 3
 """Enough in flight that no worker waits for another, and few enough that memory stays flat."""
+_NEW_STRINGS = 200_000
+"""spaCy keeps some 400 bytes for each word that it has seen, so after these it is loaded anew."""
 
 
 class Job(NamedTuple):
@@ -38,16 +41,37 @@ class Worker:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.nlp = load_pipeline(job.model, job.pipeline, **job.settings)
+        self._load()
+        # What the first text makes ready is then shared with any forked processes.
+        self.tag([Piece("", 0, "A word or two.")])
+
+    def _load(self) -> None:
+        self.nlp = load_pipeline(self.job.model, self.job.pipeline, **self.job.settings)
+        self._most_strings = len(self.nlp.vocab.strings) + _NEW_STRINGS
+        if isinstance(self.nlp.tokenizer, Tokenizer):
+            # By default it remembers only the first 10,000 words that it meets.
+            self.nlp.tokenizer.max_cache_size = _NEW_STRINGS
         # This process is ours. By default it would collect garbage many times in each batch.
         gc.freeze()
         gc.set_threshold(200_000)
+
+    def _forget_words(self) -> None:
+        """spaCy's memory zones would do so too, but they switch off the tokenizer's cache."""
+        model = component_of(self.nlp).sense_model
+        del self.nlp
+        gc.unfreeze()
+        gc.collect()
+        self._load()
+        # Its folder may have been overwritten meanwhile.
+        component_of(self.nlp).sense_model = model
 
     def __reduce__(self) -> tuple[type, tuple[Job]]:
         """A forked process shares the loaded model; any other loads its own."""
         return Worker, (self.job,)
 
     def tag(self, batch: list[Piece]) -> list[Any]:
+        if len(self.nlp.vocab.strings) > self._most_strings:
+            self._forget_words()
         nlp, format = self.nlp, FORMATS[self.job.format]
         docs = nlp.pipe(
             [Doc(nlp.vocab).from_bytes(piece.doc) if piece.doc else piece.text for piece in batch]
