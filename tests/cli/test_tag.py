@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+import weakref
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +21,7 @@ from spacy.vocab import Vocab
 from spacy_kernel_wsd.cli.main import STOP_SIGNALS, main
 from spacy_kernel_wsd.cli.tagging import batches, cluster, formats, workers
 from spacy_kernel_wsd.files.pieces import pieces
+from spacy_kernel_wsd.files.streams import read_documents
 from spacy_kernel_wsd.pipeline.display import render
 from spacy_kernel_wsd.pipeline.loading import load_pipeline
 
@@ -284,3 +286,25 @@ def test_ray_gives_the_same_answers_when_a_worker_is_killed(tag):
     assert process.returncode == 0
     written = "".join(part.read_text() for part in sorted(Path("out").iterdir()))
     assert written == tag("a.jsonl", "--format", "jsonl").out
+
+
+def test_a_worker_forgets_words_and_tags_as_before(monkeypatch):
+    monkeypatch.setattr(workers, "_NEW_STRINGS", 100)
+    worker, sizes = workers.Worker(workers.Job("en", None, {}, "jsonl")), []
+    story = batches.Piece(0, 0, STORY)
+    expected, first = worker.tag([story]), weakref.ref(worker.nlp)
+    for start in range(0, 900, 300):
+        words = " ".join(f"word{number}" for number in range(start, start + 300))
+        assert worker.tag([story, batches.Piece(1, 0, words)])[:1] == expected
+        sizes.append(len(worker.nlp.vocab.strings))
+    assert max(sizes) - min(sizes) < 100
+    assert first() is None
+
+
+def test_doc_bins_are_read_a_file_at_a_time(tmp_path):
+    for name in "ab":
+        DocBin(docs=[Doc(Vocab(), ["early"])]).to_disk(tmp_path / f"{name}.spacy")
+    documents = read_documents([tmp_path], print)
+    assert next(documents).text == "early "
+    DocBin(docs=[Doc(Vocab(), ["late"])]).to_disk(tmp_path / "b.spacy")
+    assert [each.text for each in documents] == ["late "]
