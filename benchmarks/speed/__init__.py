@@ -1,0 +1,1 @@
+"""Every interface, timed in one run. See docs/speed.md."""
