@@ -136,8 +136,10 @@ commands:
   - name: group-senses
     help: "Replace the package's coarse groups, using the installed contextual model's vectors"
     script:
-      - "python -m scripts.groups en_contextual assets spacy_kernel_wsd/shipped/groups/wordnet.txt.gz"
-    deps: [assets/masc/masc-noad.zip]
+      - >-
+        python -m scripts.groups en_contextual assets data/homonyms.txt
+        spacy_kernel_wsd/shipped/groups/wordnet.txt.gz
+    deps: [assets/masc/masc-noad.zip, data/homonyms.txt]
     no_skip: true
 
   - name: fetch-papers

@@ -47,6 +47,10 @@ def main() -> None:
             title = f"{name}, {'raw' if raw else 'targets given'}, {pipeline}"
             runs[title] = run_test_set(pipelines[pipeline], texts, raw)
 
+    # The last set is ALL, if that was fetched.
+    coarse, last = load_pipeline(args.model, args.pipeline, grain="coarse"), list(sets)[-1]
+    runs[coarse_name := f"{last}, targets given, coarse"] = run_test_set(coarse, sets[last])
+
     missing = [name for name in TEST_SETS if name not in sets]
     curve_name = f"{'ALL' if 'ALL' in sets else 'held-out SemCor'}, targets given, {args.pipeline}"
     curve = coverage_curve(runs[curve_name])
@@ -68,7 +72,7 @@ def main() -> None:
     summary = {
         "results": results | today,
         "not_evaluated": missing,
-        "coverage": {curve_name: curve},
+        "coverage": {curve_name: curve, coarse_name: coverage_curve(runs[coarse_name])},
     }
     for suffix, text in ((".txt", report), (".json", json.dumps(summary, indent=2))):
         with whole(args.output.with_suffix(suffix)) as draft:

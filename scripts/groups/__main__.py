@@ -21,6 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", help="a contextual model, for its senses and their vectors")
     parser.add_argument("assets", type=Path)
+    parser.add_argument("homonyms", type=Path, help="on each line, senses that join no others")
     parser.add_argument("output", type=Path, help="a .txt.gz file")
     args = parser.parse_args()
 
@@ -31,8 +32,11 @@ def main() -> None:
     pointers, pairs = read_pointers(corpora / "wordnet.zip", inventory), sense_pairs(inventory)
     # Two bearers of a name are as alike as can be, and a sense was added because it is another.
     lone = np.isin(inventory.synsets, list(pointers[INSTANCE])) | inventory.added
+    families = np.where(lone, np.arange(len(lone)) + 1, 0)
+    for number, line in enumerate(args.homonyms.read_text("utf8").splitlines(), 1):
+        families[[inventory.rows_by_key[key] for key in line.split()]] = -number
     likeness = features(inventory, pairs, synset_vectors(model), pointers)
-    groups = list(cluster(inventory, distances(inventory, pairs, likeness, oxford, lone)))
+    groups = list(cluster(inventory, distances(inventory, pairs, likeness, oxford, families)))
     with whole(args.output) as draft:
         text = "".join(" ".join(group) + "\n" for group in groups)
         draft.write_bytes(gzip.compress(text.encode(), mtime=0))

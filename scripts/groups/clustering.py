@@ -21,9 +21,10 @@ def distances(
     pairs: np.ndarray,
     features: Mapping[str, np.ndarray],
     oxford: Oxford,
-    lone: np.ndarray,
+    families: np.ndarray,
 ) -> np.ndarray:
-    """Each pair's chance of being two meanings. Homonyms and `lone` senses are out of all reach."""
+    """Each pair's chance of being two meanings. Homonyms, antonyms and senses of different
+    `families` are out of all reach."""
     keys, words = inventory.keys.items, inventory.sense_words[pairs[:, 0]]
     named = [(keys[a], keys[b]) for a, b in pairs.tolist()]
     same = np.array([oxford.same_sense(*pair) for pair in named], float)
@@ -42,7 +43,7 @@ def distances(
     classifier.fit(columns[known], same[known], 8 / inventory.polysemy[words[known]])
     odds = classifier.decision_function(columns) + _MAP_WEIGHT * np.nan_to_num(2 * same - 1)
     odds += _CROWD_WEIGHT * np.array([oxford.agreement(*pair) for pair in named])
-    apart = lone[pairs].any(1) | np.array([oxford.homonyms(*pair) for pair in named])
+    apart = np.not_equal(*families[pairs].T) | np.array([oxford.homonyms(*pair) for pair in named])
     return np.where(apart | (features["antonym"] > 0), _NEVER, expit(-odds))
 
 
