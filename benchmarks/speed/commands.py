@@ -1,4 +1,4 @@
-"""The command line. Each figure is a new process, timed by the clock on the wall."""
+"""The command line. Each figure is a new process."""
 
 import csv
 from functools import partial
@@ -32,13 +32,13 @@ def formats(bench: Bench) -> Rows:
     start, whole = (run_python(_PIPE.format(each), bench.folder).seconds for each in inputs)
     unit, words = whole - start, sum(len(text.split()) for text in texts)
     yield f"`nlp.pipe` on {words:,} words", f"{start:.1f} s", f"{words / unit:,.0f} words a second"
-    spent = {}
+    wall = {}
     for name in FORMATS:
-        start, whole = (tag("--format", name, each).seconds for each in inputs)
-        spent[name] = whole - start
-        yield f"`--format {name}`", f"{start:.1f} s", f"{unit / spent[name]:.0%} of `nlp.pipe`"
-    start, whole = (tag("--format", "jsonl", "--processes", 2, each).seconds for each in inputs)
-    gain = spent["jsonl"] / (whole - start)
+        small, large = (tag("--format", name, each) for each in inputs)
+        wall[name], speed = large.wall - small.wall, unit / (large.seconds - small.seconds)
+        yield f"`--format {name}`", f"{small.seconds:.1f} s", f"{speed:.0%} of `nlp.pipe`"
+    start, whole = (tag("--format", "jsonl", "--processes", 2, each).wall for each in inputs)
+    gain = wall["jsonl"] / (whole - start)
     yield "`--format jsonl --processes 2`", f"{start:.1f} s", f"{gain:.2f}× one process"
     part, nlp = texts[::4], spacy.blank("en")
     for name, some in (("small", [_SENTENCE]), ("large", part)):

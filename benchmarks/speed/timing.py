@@ -19,10 +19,10 @@ from spacy_kernel_wsd.model.model import Model
 
 # The kernel's count for a child would start from this process's peak.
 _REPORT = """
-import os, sys
+import os, sys, time
 lines = [line.split() for line in open("/proc/self/status")]
 sizes = [line[1] for line in lines if line[0] in ("VmHWM:", "RssAnon:")]
-print(*sizes, file=sys.stderr, flush=True)
+print(time.process_time(), *sizes, file=sys.stderr, flush=True)
 os._exit(0)
 """
 _COMMAND = "from spacy_kernel_wsd.cli.main import main\nassert not main({!r})"
@@ -65,7 +65,8 @@ def tagging(
 
 class Run(NamedTuple):
     seconds: float
-    """By the clock on the wall."""
+    """Of the processor, in the process itself."""
+    wall: float
     peak: float
     private: float
     """Megabytes at the end that no other process could share."""
@@ -78,7 +79,8 @@ def run_python(code: str, folder: Path, **variables: str) -> Run:
     spent = time.perf_counter() - start
     if done.returncode:
         raise RuntimeError(f"{code} failed:\n{done.stderr}")
-    return Run(spent, *(int(kilobytes) / 1024 for kilobytes in done.stderr.split()[-2:]))
+    own, peak, private = map(float, done.stderr.split()[-3:])
+    return Run(own, spent, peak / 1024, private / 1024)
 
 
 def run_command(folder: Path, *arguments: object) -> Run:
