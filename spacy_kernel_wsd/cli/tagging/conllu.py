@@ -13,7 +13,7 @@ from .batches import Piece
 
 _MISC_ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", " ": r"\s"})
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
-_COLUMNS = ["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP"]
+_COLUMNS: list = ["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP"]
 _SENTENCIZER = Sentencizer()
 
 
@@ -24,7 +24,7 @@ def sentences(doc: Doc, piece: Piece) -> Iterator[str]:
     starts, lengths, steps, opens = table.view("i8").T.tolist()
     if not doc.has_annotation("SENT_START"):
         opens = _SENTENCIZER.predict([doc])[0]
-    rows = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS)).T.tolist()
+    rows: list = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS)).T.tolist()
     cells = {id: _cell(doc.vocab.strings[id]) for id in set().union(*rows)}
     forms, lemmas, classes, tags, features, relations = (
         [cells[id] for id in each] for each in rows
@@ -44,7 +44,7 @@ def sentences(doc: Doc, piece: Piece) -> Iterator[str]:
             if found:
                 misc = f"Sense={_escape(found.sense)}|SenseScore={found.score:.4f}|"
                 if found.parts == ((start, end),):
-                    lemma, pos = lemma or _cell(found.info.lemma), pos or found.info.pos
+                    lemma, pos = lemma or _cell(found.info.lemma), pos or found.info.pos or ""
                 else:
                     misc += f"SenseLemma={_escape(found.info.lemma)}|"
             if text[end : end + 1].strip():
