@@ -101,7 +101,9 @@ def _further_spellings(
         for form, bases in exceptions[pos].items():
             regular = [form[:-size] for size in (1, 2) if form.endswith(("s", "es")[size - 1])]
             known = [base for base in dict.fromkeys([*bases, *regular]) if (base, pos) in counts]
-            for base in known if len(known) > 1 or not form.isalpha() else ():
+            # As a spelling of "fee", the word "feed" would lead there from "fed" too.
+            is_own_word = pos == "VERB" and form in bases
+            for base in known if (len(known) > 1 or not form.isalpha()) and not is_own_word else ():
                 yield from ((form, word) for word in inventory.words(base, pos))
     for word, lemma in enumerate(inventory.lemmas):
         if lemma.endswith("ful") and (lemma, "NOUN") in counts and (lemma[:-3], "NOUN") in counts:

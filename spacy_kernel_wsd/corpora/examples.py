@@ -19,7 +19,7 @@ from ..inventory.pos import parse_pos
 from ..inventory.table import citation_form
 from .annotations import SPAN_FIELDS, span_rows
 from .gloss_examples import Bases
-from .occurrences import cuts_a_word, find_word
+from .occurrences import cuts_a_word, find_split, find_word
 
 MAX_TEXT = 1_000_000
 MAX_WORD = 200
@@ -93,14 +93,16 @@ def _example(name: str, row: Row, bases: Bases | None) -> tuple[str, Instance]:
         raise DataError(f"the limit is {MAX_TEXT:,} characters of text, and {MAX_WORD} of `word`.")
     if row.get("start") or row.get("end"):
         text, (start, end) = _at_offsets(row, _offset(row, "start"), _offset(row, "end"))
+        split = (each for each in find_split(word, text, bases) if each[0] == (start, end))
+        found = next(split, ((start, end),))
         if word and not row.get("lemma"):
             _check_agreement(word, text, text[start:end], bases)
     else:
-        start, end = _only_occurrence(word, text, bases)
+        found = _only_occurrence(word, text, bases)
     margin = len(text) - len(text.lstrip())
     senses = tuple(filter(None, [label_of(row)]))
     lemma, pos = citation_form(row.get("lemma") or word), parse_pos(row.get("pos"))
-    parts = ((start - margin, end - margin),)
+    parts = tuple((start - margin, end - margin) for start, end in found)
     return text.strip(), Instance(name, parts, senses, lemma, pos, place=row.place)
 
 
@@ -147,15 +149,15 @@ def _check_agreement(word: str, text: str, target: str, bases: Bases | None) -> 
         )
 
 
-def _only_occurrence(word: str, text: str, bases: Bases | None) -> Part:
+def _only_occurrence(word: str, text: str, bases: Bases | None) -> tuple[Part, ...]:
     if not word:
         raise DataError("no target. Fill in `word`, or `start` and `end`.")
-    found = find_word(word, text, bases)
+    found = [(part,) for part in find_word(word, text, bases)] or find_split(word, text, bases)
     if not found:
         cure = "Spell it as the text does (its dictionary form can go in a column `lemma`)."
         raise DataError(f"{word!r} is not in the text. {cure}")
     if len(found) > 1:
-        choices = " or ".join(f"{start} and {end}" for start, end in found[:3])
+        choices = " or ".join(f"{start} and {end}" for (start, end), *_ in found[:3])
         cure = f"Say which is meant with `start` and `end`, such as {choices}."
         raise DataError(f"{word!r} occurs {len(found)} times in the text. {cure}")
     return found[0]

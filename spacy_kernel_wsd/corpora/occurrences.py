@@ -12,6 +12,11 @@ from .gloss_examples import Bases
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _MARKS = "".join(mark for mark in map(chr, range(0x2000)) if unicodedata.category(mark)[0] == "M")
 _UNIT = re.compile(rf"(?:[^\W_{_UNSPACED}][{_MARKS}\u00ad]*+)++|[^\s_\-‐‑][{_MARKS}]*+")
+_PARTICLES = frozenset(
+    "about across along apart around aside away back by down forward in off on out over round "
+    "through together up".split()
+)
+_MAX_GAP = 5
 _PLAIN = str.maketrans("‘’ʼ", "'''", "\u00ad")
 
 
@@ -38,6 +43,20 @@ def find_word(word: str, text: str, bases: Bases | None) -> list[tuple[int, int]
         or search(folded, lambda unit: (_fold(unit),))
         or search(folded, lambda unit: _lemmas(_fold(unit), bases))
     )
+
+
+def find_split(word: str, text: str, bases: Bases | None) -> list[tuple[tuple[int, int], ...]]:
+    """Where a phrasal verb occurs with a few words between its verb and its particle."""
+    verb, _, particle = " ".join(word.replace("_", " ").split()).partition(" ")
+    if particle.lower() not in _PARTICLES:
+        return []
+    following = re.compile(rf"(?:\s+[^\s.,;:!?]+){{0,{_MAX_GAP}}}?\s+({particle})\b", re.IGNORECASE)
+    matches = ((part, following.match(text, part[1])) for part in find_word(verb, text, bases))
+    return [
+        (part, match.span(1))
+        for part, match in matches
+        if match and text[part[1] : match.start(1)].strip()
+    ]
 
 
 def cuts_a_word(text: str, start: int, end: int) -> bool:

@@ -48,7 +48,8 @@ def _definitions(source: str, rows: list[Row]) -> list[Definition]:
             examples, synonyms, forms = (_items(row, *each) for each in _LISTS.items())
             if not _COUNT.fullmatch(count := row.get("count") or "0"):
                 raise DataError(f"`count` is {count!r}. Write a plain number, such as 1200.")
-            further = examples, synonyms, forms, float(count.replace(",", "."))
+            further: tuple = examples, synonyms, forms, float(count.replace(",", "."))
+            further += (row.get("word") != row.get("word").lower(),)
             definitions.append(Definition(word, sense, pos, text, row.place, in_capitals, *further))
         except WsdError as error:
             problems.append(f"{row.place}: {error}")

@@ -30,6 +30,7 @@ class Definition(NamedTuple):
     synonyms: tuple[str, ...] = ()
     forms: tuple[str, ...] = ()
     uses: float = 0
+    has_capital: bool = False
 
 
 def read_xml_dictionary(path: Path) -> list[Definition]:

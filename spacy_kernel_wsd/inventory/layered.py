@@ -24,11 +24,11 @@ class LayeredInventory:
         return getattr(self.layers[0], name)
 
     def __len__(self) -> int:
-        return sum(int((~layer.added | self.with_added).sum()) for layer in self.layers)
+        return sum(int((~self._hidden(layer)).sum()) for layer in self.layers)
 
     def __iter__(self) -> Iterator[str]:
         for layer in self.layers:
-            yield from compress(layer, ~layer.added | self.with_added)
+            yield from compress(layer, ~self._hidden(layer))
 
     def __contains__(self, key: Any) -> bool:
         return any(key in layer and self._shows(layer, key) for layer in self.layers)
@@ -49,4 +49,7 @@ class LayeredInventory:
         return next(filter(None, found), [])
 
     def _shows(self, layer: Inventory, key: str) -> bool:
-        return self.with_added or not layer.added[layer.rows_by_key[canonical_key(key)]]
+        return not self._hidden(layer)[layer.rows_by_key[canonical_key(key)]]
+
+    def _hidden(self, layer: Inventory) -> Any:
+        return layer.nones if self.with_added else layer.added

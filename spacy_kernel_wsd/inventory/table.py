@@ -299,6 +299,11 @@ class Inventory(Part):
         return self.polysemy[self.sense_words] > 1
 
     @cached_property
+    def nones(self) -> np.ndarray:
+        """Whether each sense only stands for the uses that a user labelled as none of theirs."""
+        return self.added & (self.id == OWN)
+
+    @cached_property
     def added_words(self) -> np.ndarray:
         """Whether each word has only added senses, which come after a word's others."""
         return self.added[self.word_starts[:-1]]

@@ -50,12 +50,17 @@ def find_targets(
     taken: np.ndarray | None = None,
     view: View = View(),
 ) -> Iterator[tuple[Model, Targets]]:
-    """Each layer's targets. An upper layer has first claim on a token, after those `taken`."""
+    """Each layer's targets. An upper layer has first claim on a token, after those `taken`, and
+    passes on the uses that have none of its senses."""
     taken = np.zeros(len(tokens), bool) if taken is None else taken.copy()
     for layer in model.layers:
         # A word that could get no sense must not stand in the way of one that can.
         barred = None if view.modern or view.abstain else layer.inventory.added_words
         targets = layer.finder.find(tokens, taken, barred)
+        if layer.base and view.abstain and (layer.rivals or layer.inventory.nones.any()):
+            verdicts = layer.predict(targets, view)
+            declined = targets.expressions[verdicts.readings[verdicts.best[verdicts.declined]]]
+            targets = targets.take(~np.isin(targets.expressions, declined))
         if layer.base:
             taken[covered(targets.contexts)[1]] = True
         if selection != Selection():

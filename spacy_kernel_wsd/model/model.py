@@ -17,6 +17,7 @@ from ..kernels.base import Kernel
 from ..parts import Part
 from .batch import Batch, Component, candidates, softmax
 from .doubt import Doubt
+from .rivals import Rivals
 from .view import EVERYTHING, Predictions, View, decide, viewed
 
 # Small enough for a batch's features to stay in the processor's cache.
@@ -40,6 +41,8 @@ class Model(Part):
     """Whether each sense occurred in the training texts, a dictionary's examples aside."""
     doubt: Doubt | None = None
     """Without it, a word is taken to have one of its senses."""
+    rivals: Rivals | None = None
+    """In place of that, for a user's own senses."""
 
     def __post_init__(self) -> None:
         require(self.weights.keys() == self.components.keys(), "a weight for each component")
@@ -49,6 +52,8 @@ class Model(Part):
         require(not self.doubt or self.doubt.scored.shape == words, "a doubt for this inventory")
         for component in self.components.values():
             component.check(self.inventory, self.kernels)
+        if self.rivals:
+            self.rivals.check(self.inventory)
 
     @property
     def layers(self) -> list["Model"]:
@@ -87,6 +92,9 @@ class Model(Part):
                 / np.bincount(expressions, moved)[expressions]
             )
             unlisted = weights * self.doubt.chances(fits)
+        elif self.rivals and len(words):
+            chances = [self.rivals.chances(batch) for batch in self.batches(targets.contexts)]
+            unlisted = weights * np.concatenate(chances)
         fine = probabilities * (weights - unlisted)[readings]
         probabilities, hidden = viewed(self.inventory, senses, fine, view)
         unlisted = np.bincount(expressions, unlisted).astype(float)

@@ -24,6 +24,9 @@ class DefinitionSide:
     terms: np.ndarray
     """The rows of the domain model that have weights of their own, as head word and as any."""
     vectors: Vectors
+    centre: np.ndarray
+    radius: float
+    """The mean of contexts' vectors, and their usual distance from it."""
 
 
 @dataclass(frozen=True, eq=False)

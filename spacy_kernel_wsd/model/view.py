@@ -82,7 +82,7 @@ def viewed(
     inventory: Inventory, senses: np.ndarray, fine: np.ndarray, view: View
 ) -> tuple[np.ndarray, np.ndarray]:
     """New probabilities for some whole words' senses, and whether each is hidden."""
-    hidden = inventory.added[senses] & (not view.modern)
+    hidden = (inventory.nones if view.modern else inventory.added)[senses]
     if not view.coarse or not len(senses):
         return fine.copy(), hidden
     steps = senses - group_heads(inventory, senses)

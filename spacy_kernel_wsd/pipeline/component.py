@@ -166,6 +166,8 @@ class KernelWsd(Pipe):
         rounds: int | None = None,
         discounts: dict[str, float] | None = None,
         keep_names: bool | None = None,
+        rare_weight: float | None = None,
+        rivals: list[str] | None = None,
     ) -> None:
         """Fit a model to the examples. One that has a model and is given no settings keeps it."""
         settings: dict[str, Any] = {
@@ -179,6 +181,8 @@ class KernelWsd(Pipe):
             "discounts": discounts,
             "keep_names": keep_names,
             "doubt": doubt,
+            "rare_weight": rare_weight,
+            "rivals": rivals,
         }
         files = [inventory, illustrations, senses, unlabeled, base, notice]
         files += [variants, calibration, distilled]

@@ -24,7 +24,7 @@ def refusal(
         return reason if best < min_score else None
     pairs = predictions.pairs(expression)
     hidden = predictions.fine[pairs] * inventory.added[predictions.senses[pairs]]
-    hidden *= predictions.probabilities[pairs] == 0
+    hidden *= (predictions.probabilities[pairs] == 0) & ~inventory.nones[predictions.senses[pairs]]
     if hidden.max() < (unlisted := predictions.unlisted[expression]) - hidden.sum():
         return f"none of its senses fits, with probability {unlisted:.2f}"
     sense = inventory.shared_sense(predictions.senses[pairs][hidden.argmax()])

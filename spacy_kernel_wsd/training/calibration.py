@@ -52,11 +52,14 @@ def calibrate(
 
 
 def calibrate_on(
-    held: Examples, learners: Mapping[str, Learner], components: Mapping[str, Component]
+    held: Examples,
+    learners: Mapping[str, Learner],
+    components: Mapping[str, Component],
+    counts: np.ndarray,
 ) -> tuple[dict[str, float], HeldOut]:
     """The same on other examples, where components bring along what they learnt elsewhere."""
     scores = np.stack([scores_of(each, held) for each in components.values()], 1)
-    return _weigh(learners, held, scores, (held, components))
+    return _weigh(learners, held, scores, (held, components), counts)
 
 
 def _weigh(
@@ -64,9 +67,10 @@ def _weigh(
     held: Examples,
     scores: np.ndarray,
     last_fold: tuple[Examples, Mapping[str, Component]],
+    counts: np.ndarray | float = 1.0,
 ) -> tuple[dict[str, float], HeldOut]:
     guess = np.array([learner.weight for learner in learners.values()], float)
-    weights = fit_weights(scores, held, guess)
+    weights = fit_weights(scores, held, guess, counts)
     held_out = HeldOut(held, softmax(scores @ weights, held.pairs[0]), last_fold)
     return dict(zip(learners, weights.tolist(), strict=True)), held_out
 
@@ -76,16 +80,19 @@ def scores_of(component: Component, examples: Examples) -> np.ndarray:
     return np.concatenate([sum(component.terms(batch).values()) for batch in batches])
 
 
-def fit_weights(scores: np.ndarray, examples: Examples, guess: np.ndarray) -> np.ndarray:
+def fit_weights(
+    scores: np.ndarray, examples: Examples, guess: np.ndarray, counts: np.ndarray | float = 1.0
+) -> np.ndarray:
     """Maximise the likelihood of the right senses. Weights keep the sign of their guess."""
     targets, truth = examples.pairs[0], examples.truth
+    counts = np.broadcast_to(counts, len(examples))
 
     def loss(shifts: np.ndarray) -> tuple[float, np.ndarray]:
         weights = guess * np.exp(shifts)
         probabilities = softmax(scores @ weights, targets) + 1e-12
         right = np.bincount(targets, probabilities * truth)
-        errors = probabilities - probabilities * truth / right[targets]
-        value = -np.log(right).sum() + _TRUST * shifts @ shifts
+        errors = (probabilities - probabilities * truth / right[targets]) * counts[targets]
+        value = -np.log(right) @ counts + _TRUST * shifts @ shifts
         return value, (errors @ scores) * weights + 2 * _TRUST * shifts
 
     bounds = [(-5, 5)] * len(guess)

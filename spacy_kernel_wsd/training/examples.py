@@ -39,6 +39,8 @@ class Examples:
     """Whether names are hidden in the texts, and must be in any others."""
     lent: np.ndarray | bool = False
     """Whether another model scores each sense, in place of its definition and its rank."""
+    partial: np.ndarray | bool = False
+    """Whether the illustrations of each sense's word leave out some of its senses."""
     memo: dict[Any, Any] = field(default_factory=dict)
     """For work that does not depend on the labels, which all folds share."""
 
@@ -58,7 +60,18 @@ class Examples:
         )
 
     def ambiguous(self) -> "Examples":
-        return self.take(self.inventory.polysemy[self.contexts.words] > 1)
+        """Those that word experts learn from."""
+        partial = np.broadcast_to(self.partial, len(self.inventory))[self.first_labels]
+        whole = self.natural | ~partial
+        return self.take(whole & (self.inventory.polysemy[self.contexts.words] > 1))
+
+    @property
+    def defined(self) -> np.ndarray:
+        """Whether any sense of each sense's word has a definition."""
+        if "defined" not in self.memo:
+            blank = np.array([not each for each in self.inventory.definitions], bool)
+            self.memo["defined"] = ~self.inventory.throughout(blank[self.inventory.synsets])
+        return self.memo["defined"]
 
     def batch(self, rows: np.ndarray | slice) -> Batch:
         return Batch(self.contexts.take(rows), self.inventory, self.kernels, self.resources)
@@ -76,6 +89,11 @@ class Examples:
         truth = np.zeros(len(senses), bool)
         truth[first_pairs[owners] + self.labels.values - senses[first_pairs[owners]]] = True
         return truth
+
+    @property
+    def seen(self) -> np.ndarray:
+        """Whether each sense has an example that is no illustration."""
+        return np.isin(np.arange(len(self.inventory)), self.take(self.natural).labels.values)
 
     @property
     def first_labels(self) -> np.ndarray:

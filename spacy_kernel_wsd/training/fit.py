@@ -44,8 +44,12 @@ class Recipe:
     """How many of the folds are held out in turn, to weigh the components and calibrate."""
     discounts: dict[str, float] = field(default_factory=dict)
     """Factors on the weights of components that held-out examples flatter."""
+    rare_weight: float = 1.0
+    """What an example of a sense with no natural example counts for, among held-out ones."""
     keep_names: bool = False
     """Whether a user's own senses may be learned from names and long numbers too."""
+    rivals: Sequence[str] = ()
+    """The kernels by which a user's own senses compete with their words' other meanings."""
     doubt: dict[str, Any] | None = None
     """The settings of `DoubtLearner`; without them, the model never finds that no sense fits."""
 
@@ -89,13 +93,15 @@ def train(
     components = {name: learner.fit(examples) for name, learner in learners.items()}
     if material.calibration:
         held = replace(material.calibration, kernels=examples.kernels, resources=examples.resources)
-        weights, held_out = calibrate_on(held, learners, components)
+        is_rare = ~examples.seen[held.first_labels]
+        weights, held_out = calibrate_on(
+            held, learners, components, np.where(is_rare, recipe.rare_weight, 1)
+        )
     weights = {name: weight * recipe.discounts.get(name, 1) for name, weight in weights.items()}
     parts = dict(examples.resources), dict(examples.kernels), components, weights
-    seen = np.isin(
-        np.arange(len(examples.inventory)), examples.take(examples.natural).labels.values
+    model = Model(
+        examples.analyser, examples.inventory, material.finder, *parts, seen=examples.seen
     )
-    model = Model(examples.analyser, examples.inventory, material.finder, *parts, seen=seen)
     if recipe.doubt is not None and held_out:
         model = replace(model, doubt=DoubtLearner(**recipe.doubt).fit(model, held_out))
     return Trained(model, held_out)

@@ -39,6 +39,7 @@ def recipe_from(settings: dict[str, Any], nlp: spacy.Language, component: str) -
     if "kernels" in given:
         experts: Any = recipe.learners["experts"]
         given["learners"] = {"experts": replace(experts, kernels=None)}
+        given["rivals"] = ()
     return replace(recipe, **given)
 
 

@@ -100,7 +100,8 @@ def _finished(model: Model, notice: str) -> Model:
         is_bare = notice and isinstance(part, Part) and not part.notice
         return replace(part, notice=notice) if is_bare else part
 
-    used = in_use(model.components.values(), model.kernels, model.resources)
+    users: list = [*model.components.values(), *filter(None, [model.rivals])]
+    used = in_use(users, model.kernels, model.resources)
     return replace(
         model,
         **{

@@ -37,7 +37,9 @@ from ..matching import Matching
 from ..model import Model
 from ..overlap import Overlap
 from ..prior import Prior
+from ..rivals import Rivals
 from ..shared import DefinitionSide, Shared
+from ..space import SharedSpace
 
 _KINDS: dict[str, tuple[type, str]] = {
     "ragged": (Ragged, "starts values"),
@@ -75,12 +77,15 @@ _KINDS: dict[str, tuple[type, str]] = {
     "linked": (Linked, "model rows"),
     "borrowed": (BorrowedComponent, "model component"),
     "matching": (Matching, "kernel rows vectors"),
+    "shared_space": (SharedSpace, "shared kernels resources centre"),
+    "rivals": (Rivals, "kernels first_contests rivals standings vectors bias own weights offsets"),
     "prior": (Prior, "frequency capitals"),
     "shared": (Shared, "inputs bias hidden rows vectors definitions"),
-    "definition_side": (DefinitionSide, "domain projection terms vectors"),
+    "definition_side": (DefinitionSide, "domain projection terms vectors centre radius"),
     "model": (
         Model,
-        "language=analyser inventory finder resources kernels components weights base seen doubt",
+        """language=analyser inventory finder resources kernels components weights base seen doubt
+        rivals""",
     ),
 }
 _FIELDS = {

@@ -25,6 +25,7 @@ _TERM_SCALE, _HEAD_SCALE = 0.5, 0.3
 _MIN_COUNT = 4
 _STEPS = 30
 _LEVELS = 7
+_SAMPLE = 10_000
 
 
 class Wordings(NamedTuple):
@@ -91,7 +92,11 @@ def learn_side(shared: Shared, examples: Examples, domain: str) -> DefinitionSid
     trust = 1 + np.isin(rows, shared.rows[examples.labels.values])[:, None].astype(np.float32)
     weights = _ridge(dense, terms[:, common], shared.vectors[rows], trust)
     projection, vectors = np.split(weights, [dense.shape[1]])
-    return DefinitionSide(domain, projection, common.astype(np.int32), Vectors.of(vectors, _LEVELS))
+    contexts = shared.encode(examples.batch(slice(None, None, len(examples) // _SAMPLE + 1)))
+    centre = contexts.mean(axis=0)
+    spread = centre, float(np.linalg.norm(contexts - centre, axis=1).mean())
+    stored = common.astype(np.int32), Vectors.of(vectors, _LEVELS)
+    return DefinitionSide(domain, projection, *stored, *spread)
 
 
 def _ridge(

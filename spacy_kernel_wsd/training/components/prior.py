@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...model.experts import Experts
 from ...model.prior import CAPITALISATIONS, Prior, capitalisation
 from ..examples import Examples
 
@@ -38,6 +39,17 @@ class SenseFrequency:
         # Rounded values compress to a fraction of the size.
         rounded = np.round(frequency * 32).astype(np.float32) / 32
         return Prior(rounded, _capital_gains(natural))
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """A point for each sense with no natural example. The other components have only ever seen it
+    lose, and so count that against it more than a new text warrants."""
+
+    weight: float = 0.5
+
+    def fit(self, examples: Examples) -> Experts:
+        return Experts((~examples.seen).astype(np.float32), [])
 
 
 def _capital_gains(examples: Examples) -> np.ndarray:

@@ -41,12 +41,7 @@ class Definitions:
 
     def _build(self, examples: Examples) -> Experts:
         inventory = examples.inventory
-        lent = np.broadcast_to(examples.lent, len(inventory))
-        needed = inventory.ambiguous & ~inventory.throughout(lent)
-        rows = needed.nonzero()[0]
-        starts = changes(inventory.sense_words[rows]).nonzero()[0]
-        # Chunks of whole words keep memory flat.
-        chunks = np.split(rows, starts[changes(starts // _CHUNK)])[1:]
+        chunks = defined_chunks(examples)
         found = [list(self._weigh(examples, each)) for each in progress(chunks, "Definitions")]
         blocks: list[Weights] = []
         for name, pieces in zip(
@@ -56,8 +51,9 @@ class Definitions:
             if isinstance(examples.kernels[name], BagOfWords):
                 blocks.append(_sparse_weights(name, inventory, *columns))
             else:
-                places = np.where(needed, needed.cumsum() - 1, -1)
-                blocks.append(DenseWeights(name, places.astype(np.int32), Vectors(*columns)))
+                places, rows = np.full(len(inventory), -1, np.int32), np.concatenate(chunks)
+                places[rows] = np.arange(len(rows))
+                blocks.append(DenseWeights(name, places, Vectors(*columns)))
         return Experts(np.zeros(len(inventory), np.float32), blocks)
 
     def _weigh(self, examples: Examples, rows: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
@@ -79,9 +75,18 @@ class Definitions:
                 values = features.values[at] * (weight * trust)[at[0]]
                 yield rows[at[0]], features.keys[at], values.astype(np.float32)
             else:
-                scaled = _contrast(features, words) * (weight * trust)[:, None]
+                scaled = contrast(features, words) * (weight * trust)[:, None]
                 vectors = Vectors.of(scaled, self.levels)
                 yield vectors.values, vectors.scales
+
+
+def defined_chunks(examples: Examples) -> list[np.ndarray]:
+    """The senses that definitions tell apart. Chunks of whole words keep memory flat."""
+    inventory = examples.inventory
+    lent = np.broadcast_to(examples.lent, len(inventory))
+    rows = (inventory.ambiguous & ~inventory.throughout(lent)).nonzero()[0]
+    starts = changes(inventory.sense_words[rows]).nonzero()[0]
+    return np.split(rows, starts[changes(starts // _CHUNK)])[1:]
 
 
 def progress(steps: Iterable, name: str) -> Iterable:
@@ -103,7 +108,7 @@ def gloss_docs(
         yield analyser.tokenizer(f"{sense.lemma if with_lemmas else '_'} {text}")
 
 
-def _contrast(vectors: np.ndarray, words: np.ndarray) -> np.ndarray:
+def contrast(vectors: np.ndarray, words: np.ndarray) -> np.ndarray:
     """Less their word's mean, so that a sense with no definition is neither ahead nor behind."""
     present, firsts = vectors.any(axis=1, keepdims=True), changes(words).nonzero()[0]
     means = np.add.reduceat(vectors, firsts) / np.maximum(np.add.reduceat(1 * present, firsts), 1)

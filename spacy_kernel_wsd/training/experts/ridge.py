@@ -20,6 +20,9 @@ class Ridge(ExpertLearner):
     """Whether to centre the kernel on the word's examples, so that the bias is not shrunk."""
     average: float = 1.0
     """How much of each sense's share of the examples goes into its bias."""
+    scepticism: float = 0.0
+    """Where a word has definitions too, that is halved until so many examples have another sense
+    than the commonest. A few examples say little of how common their senses are."""
 
     def __post_init__(self) -> None:
         check_setting(self.alpha > 0, "alpha is above 0", self.alpha)
@@ -40,7 +43,11 @@ class Ridge(ExpertLearner):
             dual = np.linalg.solve(gram, residuals)
             dual -= dual.mean(axis=0) * self.centre
             offset = means @ dual
-        return Solution(self.average * shares - offset * self.centre, dual)
+        average = self.average
+        if self.scepticism and problem.examples.defined[problem.examples.first_labels[0]]:
+            varied = natural.sum() * (1 - shares.max())
+            average *= varied / (varied + self.scepticism)
+        return Solution(average * shares - offset * self.centre, dual)
 
     def _iterate(self, problem: WordProblem, residuals: np.ndarray) -> np.ndarray:
         """Conjugate gradients for all the senses at once, in time linear in the examples."""

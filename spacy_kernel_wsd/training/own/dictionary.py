@@ -75,29 +75,23 @@ def illustrated(
     nlp: Language | None,
     lent: np.ndarray | bool = False,
 ) -> Examples:
-    """The documents' examples, and the inventory's own for words that then have one of each sense.
-
-    An expert that knew only some of a word's senses would favour those.
-    """
+    """The documents' examples, and the inventory's own."""
 
     def bases(form: str) -> list[str]:
         return [*analyser.bases(form), *singulars(form)]
 
-    labels = {sense for in_doc in instances for each in in_doc for sense in each.senses}
     shown = np.array([bool(each) for each in inventory.examples], bool)[inventory.synsets]
-    if not shown.any():
+    useful = inventory.ambiguous | (inventory.id == OWN)
+    synsets = inventory.synsets[shown & useful & np.logical_not(lent)]
+    if not len(synsets):
         return gather_examples(analyser.read(docs), instances, inventory, analyser, len(docs))
-    shown |= [key in labels for key in inventory.keys]
-    synsets = inventory.synsets[
-        inventory.throughout(shown & np.logical_not(lent)) & inventory.ambiguous
-    ]
     rows = progress(np.unique(synsets), "Examples")
     texts = (text for row in rows for text in synset_examples(inventory, row, bases))
     further = list(to_docs(texts, nlp or spacy.blank(analyser.lang)))
     tokens, instances = analyser.read([*docs, *further]), [*instances, *map(instances_of, further)]
     examples = gather_examples(tokens, instances, inventory, analyser, len(docs))
     whole = inventory.throughout(np.bincount(examples.labels.values, minlength=len(inventory)) > 0)
-    return examples.take(examples.natural | whole[examples.first_labels])
+    return replace(examples, partial=~whole)
 
 
 def suited(recipe: Recipe, inventory: Inventory, linked: Linked | None) -> Recipe:

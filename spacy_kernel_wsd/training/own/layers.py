@@ -1,10 +1,9 @@
 """Train a user's own senses, alone or on top of a base model."""
 
-import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -16,8 +15,7 @@ from ...corpora.docs import instances_of
 from ...dictionaries.formats import Senses
 from ...errors import ConfigError
 from ...files.reading import refuse
-from ...kernels.base import FeatureKernel
-from ...kernels.contextual import Contextual
+from ...inventory.table import OWN
 from ...model.layering import covered
 from ...model.model import Model
 from ..calibration import HeldOut
@@ -27,15 +25,12 @@ from ..experts.definitions import gloss_docs, progress
 from ..experts.learner import ExpertLearner
 from ..fit import Recipe, equip, train
 from ..privacy import without_names
+from ..spaces.rivals import RivalLearner
+from .based import with_base
 from .dictionary import dictionaries_material, suited
 from .material import corrects, own_material
 
-# What a base's kernels weigh together, as a share of the recipe's own.
-_ENCODER_SHARE = 1.0
-_OTHER_SHARE = 0.2
 _MOST_GLOSSES = 120_000
-
-log = logging.getLogger(__name__)
 
 
 class Lesson(NamedTuple):
@@ -70,18 +65,23 @@ def train_own(
             yield from gloss_docs(own.inventory, analyser, progress(rows, "Domains"), True)
         yield from unlabeled()
 
-    if base is None:
+    def learn() -> tuple[Model, HeldOut | None]:
         model, held_out = train(material, recipe, texts)
+        if recipe.rivals and own.inventory.id == OWN:
+            equipped = replace(own, kernels=model.kernels, resources=model.resources)
+            rivals = RivalLearner(equipped, recipe.rivals, senses.definitions, base).fit()
+            model = replace(model, rivals=rivals)
+        return model, held_out
+
+    if base is None:
+        model, held_out = learn()
         return model, [Lesson(own, held_out)]
 
-    recipe = _with_kernels_of(base, recipe)
+    recipe = with_base(recipe, base)
     keyed = _hiding_names(_corrections(docs, unhidden, base), recipe)
     layers, lessons = base.layers, []
     if len(own.inventory):
-        model, held_out = train(material, recipe, texts)
-        for lemma in () if senses.dictionaries else own.inventory.lemmas:
-            if any(layer.inventory.words(lemma) for layer in layers[:-1]):
-                log.warning("%r loses its senses in the base. To keep them, add their rows.", lemma)
+        model, held_out = learn()
         layers.insert(0, model)
         lessons.append(Lesson(own, held_out))
         keyed = replace(keyed, kernels=model.kernels, resources=model.resources)
@@ -134,30 +134,3 @@ def _check_words(examples: Examples, instances: Sequence[Instance], finder: Find
                 "word marked. List that word's keys with: kernel-wsd senses WORD"
             )
     refuse(problems)
-
-
-def _with_kernels_of(base: Model, recipe: Recipe) -> Recipe:
-    """The recipe, with the base's kernels and their resources under names that cannot clash."""
-    bottom, prefix = base.layers[-1], "base "
-    kernels: dict[str, Any] = {}
-    resources: dict[str, Any] = {}
-    for name, kernel in bottom.kernels.items():
-        if isinstance(kernel, FeatureKernel):
-            named = {key: value for key, value in vars(kernel).items() if isinstance(value, str)}
-            used = {key: value for key, value in named.items() if value in bottom.resources}
-            renamed = {key: prefix + value for key, value in used.items()}
-            kernels[prefix + name] = replace(kernel, **renamed)  # type: ignore[type-var]
-            for each in used.values():
-                resources[prefix + each] = lambda corpus, made=bottom.resources[each]: made
-    encoders = [name for name, kernel in kernels.items() if isinstance(kernel, Contextual)]
-    others = [name for name in kernels if name not in encoders]
-    shares = {name: _ENCODER_SHARE / len(encoders) for name in encoders}
-    shares |= {name: _OTHER_SHARE / len(others) for name in others}
-    learners = dict(recipe.learners)
-    for name, learner in learners.items():
-        if isinstance(learner, ExpertLearner):
-            weights = learner.kernels or dict.fromkeys(recipe.kernels, 1.0)
-            added = {each: share * sum(weights.values()) for each, share in shares.items()}
-            learners[name] = replace(learner, kernels=weights | added)
-    kernels, resources = recipe.kernels | kernels, recipe.resources | resources
-    return replace(recipe, kernels=kernels, learners=learners, resources=resources)

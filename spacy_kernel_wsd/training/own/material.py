@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 
 from ...contexts.analyser import Analyser
 from ...contexts.finder import ABBREVIATION, COMMON, Finder
-from ...contexts.labelled import Instance
+from ...contexts.labelled import NO_WORD, Instance
 from ...contexts.lexicon import Lexicon
 from ...corpora.docs import instances_of
 from ...dictionaries.senseval import Definition
@@ -27,6 +27,7 @@ from .dictionary import illustrated
 from .words import Mention, name_words
 
 _UNASSIGNABLE = "U"
+_SPELLINGS_OF_NONE = {"none", "none of these", NO_WORD}
 
 log = logging.getLogger(__name__)
 Word = tuple[str, str]
@@ -44,7 +45,8 @@ def own_material(
     A word whose labels are all WordNet keys of `base` is left to that model: see `corrects`.
     """
     texts = [doc.text for doc in docs]
-    instances = [[_assignable(each) for each in instances_of(doc)] for doc in docs]
+    nones = _SPELLINGS_OF_NONE - {each.sense.casefold() for each in definitions}
+    instances = [[_assignable(each, nones) for each in instances_of(doc)] for doc in docs]
     mentions = [
         [_mention(each, text) for each in in_doc]
         for text, in_doc in zip(texts, instances, strict=True)
@@ -59,7 +61,7 @@ def own_material(
     own = {words[each][0] for each in defined} | {
         words[mention][0]
         for each, mention in zip(chain(*instances), chain(*mentions), strict=True)
-        if each.senses and not (base and corrects(each, base))
+        if set(each.senses) - {NO_WORD} and not (base and corrects(each, base))
     }
 
     spellings: dict[Word, set[str]] = defaultdict(set)
@@ -101,10 +103,11 @@ def corrects(instance: Instance, base: Model) -> bool:
     return not any(layer.words(key_word(keys[0])[0]) for layer in upper)
 
 
-def _assignable(instance: Instance) -> Instance:
+def _assignable(instance: Instance, nones: set[str]) -> Instance:
     """Senseval's `U` says that no sense fits. In a user's own file it is a label like any other."""
     if not instance.item:
-        return instance
+        senses = (NO_WORD if each.casefold() in nones else each for each in instance.senses)
+        return replace(instance, senses=tuple(senses))
     return replace(instance, senses=tuple(s for s in instance.senses if s != _UNASSIGNABLE))
 
 
@@ -126,7 +129,9 @@ def _warn_of_slips(
     met = set(glosses)
     for each in instances:
         word = each.lemma, each.pos
-        for sense in (sense for sense in each.senses if (word, sense) not in met):
+        for sense in (
+            sense for sense in each.senses if (word, sense) not in met and sense != NO_WORD
+        ):
             met.add((word, sense))
             said = f"{each.place or each.id}: the label {sense!r} of {each.lemma!r}"
             if (first := labels.setdefault((word, sense.casefold()), sense)) != sense:
@@ -151,7 +156,7 @@ def _inventory(
     entries: list[Entry] = []
     synsets: list[Synset] = []
     notice = ""
-    for (word, key), _ in counts.most_common():
+    for (word, key), _ in sorted(counts.most_common(), key=lambda each: each[0][1] == NO_WORD):
         given = glosses.get((word, key)) or Definition("", key, "", "", "")
         synset = Synset(given.definition, "", given.synonyms, given.examples)
         for each in dictionaries:
@@ -163,7 +168,8 @@ def _inventory(
                 synset = synset._replace(definition=known.definition or "", link=link or "")
                 notice = notice or each.notice
                 break
-        entries.append(Entry(*word, key, len(synsets), frequency=given.uses))
+        is_none = key == NO_WORD and (word, key) not in glosses
+        entries.append(Entry(*word, key, len(synsets), added=is_none, frequency=given.uses))
         synsets.append(synset)
     return Inventory.build(entries, synsets, lang, notice=notice)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...contexts.labelled import Instance
+from ...contexts.labelled import NO_WORD, Instance
 from ...inventory.table import OWN
 from ..calibration import HeldOut
 from .layers import Lesson
@@ -49,7 +49,7 @@ class WordReport:
 
     def notes(self) -> Iterator[str]:
         if self.senses == 1:
-            yield "has only one sense, which every occurrence gets"
+            yield "has only one sense"
         if few := [f"{key} ({n})" for key, n in self.counts.items() if n < FEW_EXAMPLES]:
             yield f"needs more examples of: {', '.join(few)}"
         for label, guess, times in self.confusions[:_CONFUSIONS]:
@@ -97,21 +97,26 @@ def _word_reports(lesson: Lesson, instances: Sequence[Instance]) -> Iterator[Wor
     sizes = np.bincount(examples.contexts.words, minlength=len(inventory.word_pos))
     # Of a dictionary, only the words and senses that were labelled are of interest.
     is_own = inventory.id == OWN
+    held_words = set(held_out.examples.contexts.words.tolist()) if held_out else ()
     for word in range(len(sizes)) if is_own else sizes.nonzero()[0].tolist():
         rows = inventory.sense_rows(word)
         sense = inventory.sense(rows[0])
-        by_sense = {keys[row]: int(counts[row]) for row in rows if is_own or counts[row]}
+        by_sense = {_shown(keys[row]): int(counts[row]) for row in rows if is_own or counts[row]}
         results: tuple = None, None, [], []
-        if held_out and sizes[word] > 1 and word in held_out.examples.contexts.words:
+        if held_out and sizes[word] > 1 and word in held_words:
             results = _results(held_out, word, counts[rows], instances)
         yield WordReport(sense.lemma, sense.pos, int(sizes[word]), by_sense, len(rows), *results)
+
+
+def _shown(key: str) -> str:
+    return "none" if key == NO_WORD else key
 
 
 def _results(
     held_out: HeldOut, word: int, counts: np.ndarray, instances: Sequence[Instance]
 ) -> tuple[float, float, list[tuple[str, str, int]], list[Doubt]]:
     held = held_out.examples
-    keys = [held.inventory.keys[row] for row in held.inventory.sense_rows(word)]
+    keys = [_shown(held.inventory.keys[row]) for row in held.inventory.sense_rows(word)]
     mine = held.contexts.words == word
     truth = held.truth[mine[held.pairs[0]]].reshape(-1, len(keys))
     chances = held_out.probabilities[mine[held.pairs[0]]].reshape(truth.shape)

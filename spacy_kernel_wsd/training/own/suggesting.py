@@ -19,6 +19,7 @@ from ...inventory.table import citation_form
 from ...kernels.bags import BagOfWords
 from ...model.layering import Selection, find_targets
 from ...model.model import Model
+from ...model.view import EVERYTHING
 from ...pipeline.loading import component_of
 from ..matrices import compact
 from .material import own_material
@@ -104,7 +105,7 @@ def _candidates(
     model: Model, lemma: str, batch: list[tuple[Doc, int | str]]
 ) -> Iterator[_Candidate]:
     tokens, inventory = model.analyser.read([doc for doc, _ in batch]), model.inventory
-    _, targets = next(find_targets(model, tokens, Selection(lemmas=(lemma,))))
+    _, targets = next(find_targets(model, tokens, Selection(lemmas=(lemma,)), view=EVERYTHING))
     predictions = model.predict(targets)
     contexts = targets.contexts.take(predictions.readings[predictions.best])
     features = _LIKENESS.unit_features(contexts, {})
