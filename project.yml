@@ -1,7 +1,8 @@
 title: "Word sense disambiguation with kernel word experts"
 description: >
   Trains and evaluates the default English model (`all`), reproduces the two papers (`papers`),
-  and builds the contextual model (`contextual`). Run each with `spacy project run NAME`.
+  and builds the contextual model (`contextual`) and those of other languages (`languages`). Run
+  each with `spacy project run NAME`.
 
 vars:
   # A folder to use in place of the network, laid out as the paths in assets/sources.tsv.
@@ -14,6 +15,7 @@ directories: ["assets", "corpus", "training", "metrics"]
 
 workflows:
   all: [fetch, convert, distil, train, evaluate]
+  languages: [fetch-languages, build-languages]
   papers: [fetch-papers, convert, report-papers]
   contextual:
     - fetch
@@ -141,6 +143,30 @@ commands:
         spacy_kernel_wsd/shipped/groups/wordnet.txt.gz
     deps: [assets/masc/masc-noad.zip, data/homonyms.txt]
     no_skip: true
+
+  - name: fetch-languages
+    help: "Fetch and verify the other languages' word lists and test sets"
+    script:
+      - 'python scripts/fetch.py languages --mirror "${vars.mirror}"'
+
+  - name: build-languages
+    help: "Replace the models inside languages/"
+    script:
+      - >-
+        python -m scripts.languages.build assets languages/spacy_kernel_wsd_languages/models
+        --megabytes 30
+    deps: [configs/languages.json]
+    no_skip: true
+
+  - name: evaluate-languages
+    help: "Score them, once installed with `pip install -e languages`, into metrics/languages.md"
+    script:
+      - "python -m scripts.languages.evaluate assets metrics/languages.md"
+
+  - name: choose-languages
+    help: "Choose the settings in configs/languages.json again"
+    script:
+      - "python -m scripts.languages.choose assets"
 
   - name: fetch-papers
     help: "As fetch, with the Senseval data too"

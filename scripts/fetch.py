@@ -29,7 +29,7 @@ from urllib.parse import urlsplit
 
 from spacy_kernel_wsd.outputs import whole
 
-GROUPS = {"default": ("default",), "papers": ("default", "papers")}
+GROUPS = {"default": ("default",), "papers": ("default", "papers"), "languages": ("languages",)}
 PIPELINE = "en_core_web_sm"
 NLTK_FOLDER = "nltk_data/"
 MEMBERS_READ = {"masc/masc-noad.zip": r"/masc/.*\.xml$|/manual_map\.txt$"}
@@ -97,7 +97,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             _say(f"{verdict} {asset.path}. {_cure(asset, args.assets)}")
         if missing and role == "training":
             return 1
-    if importlib.util.find_spec(PIPELINE) or _spacy_download(downloader):
+    if (
+        args.group == "languages"
+        or importlib.util.find_spec(PIPELINE)
+        or _spacy_download(downloader)
+    ):
         return 0
     _say(
         f"Cannot train without {PIPELINE}. Run `python -m spacy download {PIPELINE}` (it needs pip"

@@ -31,3 +31,20 @@ print(spacy_kernel_wsd.__file__, nlp("The dog barked.")[1]._.sense)
     command, env = [sys.executable, "-c", code], os.environ | nowhere
     output = subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
     assert output.split() == [str(site / "spacy_kernel_wsd/__init__.py"), "dog%1:05:00::"]
+
+
+@pytest.mark.external
+def test_the_languages_install_from_a_git_url(tmp_path):
+    url, site = f"git+{ROOT.as_uri()}#subdirectory=languages", tmp_path / "site"
+    pip = [sys.executable, "-m", "pip", "-q", "install", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, "-t", site, url], check=True)
+    assert sum(file.stat().st_size for file in site.rglob("*") if file.is_file()) <= 30e6
+    code = """
+import spacy, spacy_kernel_wsd_languages as models
+nlp = spacy.blank("it")
+nlp.add_pipe("kernel_wsd")
+print(models.__file__.startswith(%r), nlp("I cani abbaiano.")[1]._.sense)
+"""
+    command, env = [sys.executable, "-c", code % str(site)], os.environ | {"PYTHONPATH": str(site)}
+    output = subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
+    assert output.split() == ["True", "cane-02084071-n"]

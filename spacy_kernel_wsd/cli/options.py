@@ -5,7 +5,9 @@ import argparse
 
 def add_model_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--model", default="auto", help="en (the default), en_contextual, or a trained folder"
+        "--model",
+        default="auto",
+        help="en (the default), en_contextual, a language such as es, or a trained folder",
     )
 
 

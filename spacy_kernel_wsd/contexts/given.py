@@ -54,7 +54,9 @@ def given_targets(
     if not all(choices):
         readings = _readings_by_span(tokens, finder)
         for number, (first, last, particle) in enumerate(spans.T.tolist()):
-            fallbacks = (first, last, particle), (first, first, -1), (last, last, -1)
+            fallbacks = [(first, last, particle), (first, first, -1), (last, last, -1)]
+            # One word of a phrase that is named, but not listed, would be another word.
+            fallbacks = fallbacks[: 1 if "_" in flat[number].lemma else 3]
             found = next((readings[span] for span in fallbacks if span in readings), [])
             pos = PARTS_OF_SPEECH.index(flat[number].pos)
             fitting = [choice for choice in found if inventory.word_pos[choice[0]] in (pos, ANY)]

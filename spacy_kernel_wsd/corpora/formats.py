@@ -11,6 +11,7 @@ from ..contexts.labelled import LabelledText
 from ..errors import DataError
 from ..files.markup import opening_tags
 from ..files.reading import check_size, plain_name, read_bytes, refuse
+from . import conllu
 from .doc_bins import read_doc_bin
 from .examples import read_examples
 from .gloss_examples import Bases
@@ -20,6 +21,7 @@ from .senseval.keys import apply_key, key_line
 from .senseval.lexical_sample import read_lexical_sample
 
 _log = logging.getLogger(__name__)
+_START = 1 << 16
 _ZIP, _ZLIB = b"PK\x03\x04", b"\x78\x9c"
 
 
@@ -50,6 +52,7 @@ def find_key(path: Path) -> Path | None:
     """The key that lies beside a data file under one of the usual names."""
     stem = plain_name(path).stem.removesuffix(".data")
     names = [f"{plain_name(path)}.key", f"{stem}.gold.key.txt", f"{stem}.key", f"{stem}.key.txt"]
+    names.append(f"{stem}.wnids.gold.key.txt")
     if stem == "english-all-words":
         names.append("EnglishAW.test.key")
     if "test" in path.name:
@@ -79,6 +82,8 @@ def _read(path: Path, bases: Bases | None) -> list[LabelledText]:
         return _read_zip(path, bases)
     if magic.startswith(_ZLIB) or path.suffix == ".spacy":
         return read_doc_bin(path)
+    if conllu.OPENING.search(read_bytes(path, _START)):
+        return conllu.read_conllu(path)
     names = opening_tags(path)
     if "lexelt" in names:
         return read_lexical_sample(path)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from spacy.util import find_matching_language
 
@@ -29,27 +30,65 @@ class Dictionary:
             raise DataError("a word is blank. Fill it in, or delete it.")
         self.entries.append(Entry(lemma, pos, key, synset, word != word.lower(), False, frequency))
 
+    def inventory(self, lang: str) -> Inventory:
+        notices = [self.notice, wordnet().notice if any(x.link for x in self.synsets) else ""]
+        notice = "\n\n".join(filter(None, notices))
+        return Inventory.build(self.entries, self.synsets, lang, self.id, self.version, notice)
 
-def compile_inventory(dictionaries: Sequence[Dictionary], lang: str) -> Inventory:
-    """A word has the senses of all the dictionaries. Of two with one key, the first counts."""
+
+def join(dictionaries: Sequence[Dictionary]) -> Dictionary:
+    """A word has the senses of all the dictionaries, commonest first. Of two with one key, the
+    first counts. Synsets with one link are one, and a sense that several list adds up its counts.
+    """
     entries: dict[tuple, Entry] = {}
     synsets: list[Synset] = []
     for each in dictionaries:
-        start = len(synsets)
+        linked = {synset.link: row for row, synset in enumerate(synsets) if synset.link}
+        earlier = {(*entry[:2], entry.synset): key for key, entry in entries.items()}
+        fresh = count(len(synsets))
+        rows = [linked[x.link] if x.link in linked else next(fresh) for x in each.synsets]
+        for row, synset in zip(rows, each.synsets, strict=True):
+            if row < len(synsets):
+                synsets[row] = _merged(synsets[row], synset)
+            else:
+                up, across = ([rows[other] for other in links] for links in synset[5:7])
+                synsets.append(synset._replace(hypernyms=up, related=across))
         for entry in sorted(each.entries, key=lambda entry: -entry.frequency):
-            entries.setdefault(entry[:3], entry._replace(synset=start + entry.synset))
-        for synset in each.synsets:
-            if start:
-                up, across = ([start + row for row in rows] for rows in synset[5:7])
-                synset = synset._replace(hypernyms=up, related=across)
-            synsets.append(synset)
-    id = ",".join(dict.fromkeys(each.id for each in dictionaries))
-    version = "" if dictionaries[1:] else dictionaries[0].version
-    notices = [each.notice for each in dictionaries]
-    if any(synset.link for synset in synsets):
-        notices.append(wordnet().notice)
-    notice = "\n\n".join(dict.fromkeys(filter(None, notices)))
-    return Inventory.build(entries.values(), synsets, lang, id, version, notice)
+            if key := earlier.get((*entry[:2], rows[entry.synset])):
+                entries[key] = entries[key]._replace(
+                    frequency=entries[key].frequency + entry.frequency,
+                    capitalised=entries[key].capitalised and entry.capitalised,
+                )
+            else:
+                entries.setdefault(entry[:3], entry._replace(synset=rows[entry.synset]))
+    return Dictionary(
+        ",".join(dict.fromkeys(each.id for each in dictionaries)),
+        "" if dictionaries[1:] else dictionaries[0].version,
+        "\n\n".join(dict.fromkeys(each.notice for each in dictionaries if each.notice)),
+        list(entries.values()),
+        synsets,
+        [form for each in dictionaries for form in each.forms],
+    )
+
+
+def _merged(first: Synset, second: Synset) -> Synset:
+    """The words that both have come first."""
+    words = distinct_spellings([*first.synonyms, *second.synonyms])
+    shared = {*map(citation_form, first.synonyms)} & {*map(citation_form, second.synonyms)}
+    return first._replace(
+        definition=first.definition or second.definition,
+        synonyms=sorted(words, key=lambda word: citation_form(word) not in shared),
+        examples=list(dict.fromkeys([*first.examples, *second.examples])),
+    )
+
+
+def distinct_spellings(words: Sequence[str]) -> list[str]:
+    """Of "Casa" and "casa", the one without a capital."""
+    spellings: dict[str, str] = {}
+    for word in words:
+        if word.islower() or citation_form(word) not in spellings:
+            spellings[citation_form(word)] = word
+    return list(spellings.values())
 
 
 def link_to_wordnet(synset: Synset, id: str) -> Synset:

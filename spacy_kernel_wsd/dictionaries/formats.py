@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..files.reading import opened
 from .dictionary import Dictionary
+from .elexis import HEADER, read_elexis
 from .lmf import read_installed, read_lmf
 from .omw import read_omw
 from .senses_table import distinct_senses, read_senses, senses_from_rows
@@ -45,6 +46,8 @@ def read_dictionaries(sources: Any, lang: str) -> Senses:
             dictionaries += read_lmf(path, lang)
         elif _OMW.search(start):
             dictionaries.append(read_omw(path, lang))
+        elif HEADER in start[: len(HEADER) + 3]:
+            dictionaries.append(read_elexis(path, lang))
         elif _WIKTEXTRACT.search(start):
             dictionaries.append(read_wiktextract(path, lang))
         else:

@@ -6,17 +6,23 @@ from .. import registry
 from ..errors import ModelError
 
 AUTO = "auto"
-_DISTRIBUTIONS = {"en_contextual": "contextual"}
+LANGUAGES = "es", "ca", "it", "fr", "de", "pt", "nl", "pl"
+_DISTRIBUTIONS = {"en_contextual": "contextual"} | dict.fromkeys(LANGUAGES, "languages")
 """The folder that installs each of this project's further models."""
+
+
+def is_installed(name: str) -> bool:
+    return name in registry.models
 
 
 def is_ready(name: str) -> bool:
     """Whether a name is a ready model's, installed or not. Any other name is a folder."""
-    return name in _DISTRIBUTIONS or name in registry.models
+    # A user's own model may well be in a folder that is named for its language.
+    return is_installed(name) or name in _DISTRIBUTIONS and not Path(name).is_dir()
 
 
 def ready_folder(name: str) -> Path:
-    if name in registry.models:
+    if is_installed(name):
         return Path(registry.models.get(name)())
     if name not in _DISTRIBUTIONS:
         raise ModelError(f"There is no ready model {name!r}. Install the package that has it.")
@@ -27,11 +33,12 @@ def ready_folder(name: str) -> Path:
 
 
 def default_model(lang: str) -> str:
-    if not is_ready(lang):
+    if not is_installed(lang) and lang not in _DISTRIBUTIONS:
         raise ModelError(
-            f"There is no ready model for the language {lang!r}. Use an English pipeline, or train "
-            f"a model with: kernel-wsd train --lang {lang}"
+            f"There is no ready model for the language {lang!r}. Train one from a wordnet, a "
+            f"dictionary or your own examples with: kernel-wsd train --lang {lang}"
         )
+    ready_folder(lang)
     return lang
 
 

@@ -26,6 +26,7 @@ def read_model(folder: Path, mapped: bool = False) -> Model:
     return model
 
 
+@cache
 def wordnet(lang: str = "en") -> Inventory:
     return open_model(default_model(lang)).inventory
 

@@ -20,7 +20,7 @@ from ..files.rows import refuse_record
 from ..files.streams import Layout, read_documents
 from ..languages.choice import bare_language
 from ..model.batch import in_use
-from ..model.catalogue import is_ready
+from ..model.catalogue import LANGUAGES, is_installed, is_ready
 from ..model.corrections import Corrections
 from ..model.model import Model
 from ..model.opening import open_model
@@ -79,9 +79,9 @@ def fit(
 
 
 def own_analyser(lang: str, base: Model | None) -> Analyser:
-    """A language with a ready model has that one's tagger and morphology; others have no more than
-    their pipeline."""
-    base = base or (open_model(lang) if is_ready(lang) else None)
+    """A language with a ready model is read as that one reads it. Ours in `LANGUAGES` have
+    nothing but the language's own lists."""
+    base = base or (open_model(lang) if is_installed(lang) and lang not in LANGUAGES else None)
     return base.analyser if base else Analyser(bare_language(lang, _STEM))
 
 

@@ -104,10 +104,10 @@ def test_errors_say_what_to_do(tmp_path):
         pipeline(model=None)(TEXT)
     with pytest.raises(ModelError, match="no model in"):
         pipeline(model=str(tmp_path))(TEXT)
-    german = spacy.blank("de")
-    with pytest.raises(ModelError, match="train --lang de"):
-        german.add_pipe("kernel_wsd")
-        german("Die Bank")
+    finnish = spacy.blank("fi")
+    with pytest.raises(ModelError, match="train --lang fi"):
+        finnish.add_pipe("kernel_wsd")
+        finnish("Koira haukkuu")
 
 
 def test_saving(nlp, tmp_path):

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO, Any
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
 from numpy.lib import format as npy
@@ -88,7 +88,9 @@ def read_part(file: IO[bytes], version: str, other: Callable[[str], Part], mappe
             if "part" in node:
                 return other(node["part"])
             member = archive.getinfo(node["array"])
-            return _map_array(memory, member) if memory else read_array(archive, member.filename)
+            if memory and member.compress_type == ZIP_STORED:
+                return _map_array(memory, member)
+            return read_array(archive, member.filename)
 
         return schema.decode(json.loads(description), fetch, notice=notice.decode())
 

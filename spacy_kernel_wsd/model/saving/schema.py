@@ -23,13 +23,17 @@ from ...languages.english.language import English
 from ...languages.english.morphology import Morphology
 from ...languages.english.tagger import Lookup, Tagger
 from ...languages.generic import Generic
+from ...languages.lexical.finder import ListFinder
+from ...languages.lexical.language import Lexical
 from ...parts import Part
 from ...resources.domain_model import DomainModel
 from ...resources.encoder import Encoder
 from ...resources.synonyms import Synonyms
+from ...resources.synset_vectors import LinkedDomains, SynsetVectors
 from ...resources.two_sided import TwoSided
 from ..borrowed import BorrowedComponent
 from ..corrections import Corrections
+from ..cosines import Cosines
 from ..doubt import Doubt
 from ..experts import DenseWeights, Experts, SparseWeights, SupportVectors
 from ..linked import Linked
@@ -52,6 +56,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "english": (English, "morphology tagger"),
     "generic": (Generic, "code stem"),
     "language": (Analyser, "rules=language common"),
+    "lexical": (Lexical, "code stem words"),
     "inventory": (
         Inventory,
         """id version lang lemmas word_pos word_starts keys synsets capitalised added
@@ -61,6 +66,10 @@ _KINDS: dict[str, tuple[type, str]] = {
     "lexicon": (Lexicon, "prefixes words continues word_pos"),
     "finder": (Finder, "lexicon casing kinds templates weights stops"),
     "domain_model": (DomainModel, "terms idf vectors"),
+    "list_finder": (ListFinder, "lexicon casing kinds stops uses"),
+    "synset_vectors": (SynsetVectors, "vectors"),
+    "linked_domains": (LinkedDomains, "synsets inventory language=analyser uses"),
+    "cosines": (Cosines, "kernels synsets"),
     "encoder": (Encoder, "graph vocabulary mean spread"),
     "two_sided": (TwoSided, "graph vocabulary mean spread"),
     "synonyms": (Synonyms, "terms synsets"),

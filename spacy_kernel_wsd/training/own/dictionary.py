@@ -12,7 +12,7 @@ from ...contexts.analyser import Analyser
 from ...contexts.spellings import singulars
 from ...corpora.docs import instances_of, to_docs
 from ...corpora.gloss_examples import synset_examples
-from ...dictionaries.dictionary import Dictionary, compile_inventory
+from ...dictionaries.dictionary import Dictionary, join
 from ...dictionaries.formats import Senses
 from ...inventory.table import OWN, Inventory, Synset
 from ...model.linked import Linked
@@ -22,8 +22,10 @@ from ..components.prior import SenseFrequency
 from ..examples import Examples, gather_examples
 from ..experts.definitions import Definitions, progress
 from ..experts.learner import ExpertLearner
-from ..finder import plain_finder
 from ..fit import Material, Recipe
+from ..wordnets.links import Wordnet, linked_wordnet
+from .finders import dictionary_finder
+from .typical import with_typical
 
 _LEVELS = 127
 
@@ -34,9 +36,10 @@ def dictionaries_material(
     analyser: Analyser,
     base: Model | None,
     nlp: Language | None,
-) -> tuple[Material, Linked | None]:
+    recipe: Recipe,
+) -> tuple[Material, Linked | Wordnet | None]:
     """The dictionaries alone say which words and senses there are. Tables count as one more."""
-    glossary, language = Dictionary(OWN), analyser.language
+    glossary = Dictionary(OWN)
     for row, each in enumerate(senses.definitions):
         glossary.add(
             each.word.upper() if each.in_capitals else each.word,
@@ -47,24 +50,15 @@ def dictionaries_material(
         )
         glossary.synsets.append(Synset(each.definition, "", each.synonyms, each.examples))
         glossary.forms += [(form, each.word, each.pos) for form in each.forms]
-    dictionaries = [each for each in (glossary, *senses.dictionaries) if each.entries]
-    inventory = compile_inventory(dictionaries, analyser.lang)
-    spelled = [each for dictionary in dictionaries for each in dictionary.forms]
-    plurals = (each for dictionary in dictionaries for each in dictionary.entries)
-    spelled += [
-        (language.plural(lemma), lemma, pos)
-        for lemma, pos in dict.fromkeys(each[:2] for each in plurals)
-        if pos in ("NOUN", "") and not language.knows(lemma)
-    ]
-    forms = [(form, row) for form, *word in spelled for row in inventory.words(*word)[:1]]
-    stops = language.function_words
-    is_stop = [all(word in stops for word in lemma.split("_")) for lemma in inventory.lemmas]
-    finder = replace(plain_finder(inventory, analyser, forms), stops=np.array(is_stop))
-    instances = [instances_of(doc) for doc in docs]
+    whole = join([each for each in (glossary, *senses.dictionaries) if each.entries])
+    wordnet = linked_wordnet(whole, analyser.lang, recipe)
+    inventory = wordnet.inventory if wordnet else whole.inventory(analyser.lang)
     linked = link(inventory, base)
-    lent = linked.rows >= 0 if linked else False
+    lent = linked.rows >= 0 if linked else wordnet.english >= 0 if wordnet else False
+    instances = [instances_of(doc) for doc in docs]
     examples = illustrated(docs, instances, inventory, analyser, nlp, lent)
-    return Material(replace(examples, lent=lent), finder), linked
+    finder = dictionary_finder(inventory, analyser, whole.forms, wordnet)
+    return Material(replace(examples, lent=lent), finder), linked or wordnet
 
 
 def illustrated(
@@ -94,15 +88,17 @@ def illustrated(
     return replace(examples, partial=~whole)
 
 
-def suited(recipe: Recipe, inventory: Inventory, linked: Linked | None) -> Recipe:
+def suited(recipe: Recipe, examples: Examples, linked: Linked | Wordnet | None) -> Recipe:
     """With a prior where order or counts mean something, and small weights for a dictionary."""
-    learners, is_own = dict(recipe.learners), inventory.id == OWN
+    learners, inventory = dict(recipe.learners), examples.inventory
+    is_own = inventory.id == OWN
     has_prior = any(isinstance(each, SenseFrequency) for each in learners.values())
     if not has_prior and (not is_own or inventory.frequencies.any()):
         learners["prior"] = SenseFrequency(listed=0.8, weight=0.5)
-    if linked:
+    if isinstance(linked, Linked):
         learners["linked"] = Lender(linked)
     for name, each in learners.items():
         if not is_own and isinstance(each, ExpertLearner | Definitions):
             learners[name] = replace(each, levels=each.levels or _LEVELS)
-    return replace(recipe, learners=learners)
+    recipe = with_typical(replace(recipe, learners=learners), examples)
+    return linked.suited(recipe, examples) if isinstance(linked, Wordnet) else recipe

@@ -26,6 +26,7 @@ from ..experts.learner import ExpertLearner
 from ..fit import Recipe, equip, train
 from ..privacy import without_names
 from ..spaces.rivals import RivalLearner
+from ..wordnets.links import Wordnet
 from .based import with_base
 from .dictionary import dictionaries_material, suited
 from .material import corrects, own_material
@@ -50,10 +51,10 @@ def train_own(
     nlp: Language | None = None,
 ) -> tuple[Model, list[Lesson]]:
     if senses.dictionaries:
-        material, linked = dictionaries_material(docs, senses, analyser, base, nlp)
+        material, linked = dictionaries_material(docs, senses, analyser, base, nlp, recipe)
     else:
         material, linked = own_material(docs, senses.definitions, analyser, base, nlp), None
-    recipe = suited(recipe, material.examples.inventory, linked)
+    recipe = suited(recipe, material.examples, linked)
     unhidden = material.examples
     own = _hiding_names(unhidden, recipe)
     material = material._replace(examples=own)
@@ -71,7 +72,7 @@ def train_own(
             equipped = replace(own, kernels=model.kernels, resources=model.resources)
             rivals = RivalLearner(equipped, recipe.rivals, senses.definitions, base).fit()
             model = replace(model, rivals=rivals)
-        return model, held_out
+        return linked.with_doubt(model) if isinstance(linked, Wordnet) else model, held_out
 
     if base is None:
         model, held_out = learn()

@@ -30,7 +30,7 @@ FRAMES = {
     ],
 }
 WORDS = {"en": "discharge", "es": "alta", "de": "Bank"}
-TELLING = {"en": "purulent", "es": "fiebre", "de": "kredi-"}
+TELLING = {"en": "purulent", "es": "fiebre", "de": "kredit"}
 
 
 def rows(lang, name):

@@ -1,0 +1,74 @@
+"""Build the models of the `languages/` distribution, as `kernel-wsd train --senses` would."""
+
+import argparse
+import json
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import spacy
+
+from spacy_kernel_wsd.dictionaries.formats import Senses, read_dictionaries
+from spacy_kernel_wsd.model.catalogue import LANGUAGES
+from spacy_kernel_wsd.model.saving import storage
+from spacy_kernel_wsd.outputs import whole
+from spacy_kernel_wsd.training.recipes import default_recipe
+from spacy_kernel_wsd.training.sources import Sources, fit
+from spacy_kernel_wsd.training.wordnets.links import Links
+
+CODES = dict(zip(LANGUAGES, "spa cat ita fra deu por nld pol".split(), strict=True))
+SETTINGS = Path("configs/languages.json")
+"""For each language that has a test set, the settings that were chosen on the others."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assets", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--megabytes", type=float, required=True, help="the limit for them all")
+    args = parser.parse_args()
+    settings = json.loads(SETTINGS.read_text())
+    with whole(args.output, args.output.glob("*/*.npz")) as draft:
+        for lang in LANGUAGES:
+            recipe, links = default_recipe(lang), Links(**settings.get(lang, {}))
+            recipe = replace(recipe, learners=recipe.learners | {"links": links})
+            sources = Sources(senses=word_lists(args.assets, lang))
+            storage.save(fit([], spacy.blank(lang), recipe, sources)[0], draft / lang)
+            print(f"Built {lang}")
+        share_parts([draft / lang for lang in LANGUAGES])
+        for file in draft.glob("*/*.npz"):
+            compress(file)
+        size = sum(file.stat().st_size for file in draft.glob("*/*")) / 1e6
+        if size > args.megabytes:
+            raise SystemExit(f"The models take {size:.1f} MB, over the limit of {args.megabytes}.")
+    print(f"Wrote {args.output}: {size:.1f} MB")
+
+
+def word_lists(assets: Path, lang: str) -> Senses:
+    """The language's wordnets, then its list from Wiktionary."""
+    wordnets = sorted(assets.glob(f"omw/*/wn-data-{CODES[lang]}.tab"))
+    return read_dictionaries([*wordnets, assets / f"omw/wikt/wn-wikt-{CODES[lang]}.tab"], lang)
+
+
+def share_parts(folders: list[Path]) -> None:
+    """The first model keeps a part that others have too, such as the synsets' vectors."""
+    lender, *others = folders
+    for folder in others:
+        description = json.loads((folder / storage.DESCRIPTION).read_text())
+        for version, entry in description["parts"].items():
+            if (lender / entry["file"]).exists():
+                (folder / entry["file"]).unlink()
+                description["parts"][version] = {"name": entry["name"], "from": lender.name}
+        (folder / storage.DESCRIPTION).write_text(json.dumps(description, indent=2))
+
+
+def compress(file: Path) -> None:
+    with ZipFile(file) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with ZipFile(file, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""The figures of docs/languages.md. A language's `md` pipeline is used too, if it is installed."""
+
+import argparse
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import spacy
+
+from experiments.papers.markdown import table
+from scripts.languages.choose import TESTED
+from spacy_kernel_wsd import train
+from spacy_kernel_wsd.contexts.labelled import Instance, LabelledText
+from spacy_kernel_wsd.corpora.formats import read_labelled
+from spacy_kernel_wsd.evaluation.breakdown import run_test_set
+from spacy_kernel_wsd.inventory.table import Inventory
+from spacy_kernel_wsd.model.catalogue import LANGUAGES
+from spacy_kernel_wsd.model.opening import wordnet
+from spacy_kernel_wsd.outputs import whole
+from spacy_kernel_wsd.pipeline.loading import component_of, load_pipeline
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assets", type=Path)
+    parser.add_argument("output", type=Path)
+    args = parser.parse_args()
+    sizes = [[lang, *_sizes(wordnet(lang))] for lang in LANGUAGES]
+    news = ["", "listed", "prior", "F1", "calibration", "raw", "raw after md", "time of md"]
+    tables = [
+        table(["", "words", "multiwords", "senses", "synsets"], sizes),
+        table(news, [[lang, *semeval(args.assets, lang)] for lang in TESTED]),
+        table(
+            ["", "instances", "first", "F1"], [[x, *elexis(args.assets, x)] for x in ("es", "nl")]
+        ),
+    ]
+    with whole(args.output) as draft:
+        draft.write_text("\n\n".join(tables) + "\n", encoding="utf8")
+    print(args.output.read_text(encoding="utf8"))
+
+
+def semeval(assets: Path, lang: str) -> Iterator[str]:
+    texts = read_labelled(assets / f"semeval2013-multi/semeval2013-{lang}.data.xml")
+    nlp, inventory = load_pipeline(lang), wordnet(lang)
+    instances, answers, results = run_test_set(nlp, texts)
+    assert results
+    words = [(inventory[answers[x.id].sense], x.senses) for x in instances if x.id in answers]
+    listed = sum(any(x.key in gold for x in inventory.senses(y.lemma, y.pos)) for y, gold in words)
+    shares = listed / results["total"], results["first_sense_f"], results["f"]
+    yield from (f"{100 * share:.1f}" for share in shares)
+    yield f"{results['calibration_error']:.3f}"
+    yield _raw_f1(nlp, texts)
+    if not spacy.util.is_package(name := f"{lang}_core_news_md"):
+        yield from "––"
+        return
+    nlp = load_pipeline(lang, name)
+    yield _raw_f1(nlp, texts)
+    yield f"{share_of_time(nlp, [text.text for text in texts]):.1%}"
+
+
+def share_of_time(nlp: spacy.Language, texts: Sequence[str]) -> float:
+    """The component's processor time over the rest's, on text whose spellings are new to it."""
+    component = component_of(nlp)
+    nlp(texts[0][:200])
+    start = time.process_time()
+    docs = list(nlp.pipe(texts, disable=[component.name]))
+    middle = time.process_time()
+    component.sense_model = replace(
+        component.sense_model, analyser=replace(component.sense_model.analyser)
+    )
+    list(component.pipe(docs))
+    return (time.process_time() - middle) / (middle - start)
+
+
+def elexis(assets: Path, lang: str) -> list[str]:
+    """From the definitions alone, on the single words that have several senses."""
+    nlp = train(senses=assets / f"elexis/elexis-wsd-{lang}_sense-inventory.tsv", lang=lang).nlp
+    inventory = component_of(nlp).inventory
+
+    def counts(instance: Instance) -> bool:
+        return len(inventory.senses(instance.lemma, instance.pos)) > 1
+
+    texts = read_labelled(assets / f"elexis/elexis-wsd-{lang}_corpus.conllu")
+    texts = [replace(text, instances=tuple(filter(counts, text.instances))) for text in texts]
+    results = run_test_set(nlp, texts).results
+    assert results
+    return [f"{results['total']:,}", *(f"{100 * results[x]:.1f}" for x in ("first_sense_f", "f"))]
+
+
+def _raw_f1(nlp: spacy.Language, texts: Sequence[LabelledText]) -> str:
+    return f"{100 * (run_test_set(nlp, texts, raw=True).results or {})['f']:.1f}"
+
+
+def _sizes(inventory: Inventory) -> list[str]:
+    multiwords = sum("_" in lemma for lemma in inventory.lemmas)
+    sizes = len(inventory.lemmas), multiwords, len(inventory), len(set(inventory.synsets.tolist()))
+    return [f"{size:,}" for size in sizes]
+
+
+if __name__ == "__main__":
+    main()

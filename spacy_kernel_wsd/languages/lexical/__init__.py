@@ -1,0 +1,1 @@
+"""Languages other than English, from word lists: lemmas, function words and names."""

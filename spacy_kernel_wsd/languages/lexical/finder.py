@@ -1,0 +1,76 @@
+"""Which words of a whole dictionary are meant, where there is no marked text to learn that from."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from spacy.parts_of_speech import IDS
+
+from ...arrays import changes, require
+from ...contexts import language
+from ...contexts.finder import COMMON, NAME, Finder
+from ...contexts.lexicon import BY_FORM, BY_LEMMA
+from ...contexts.spellings import LOWER
+from ...contexts.tokens import Readings, Tokens
+from ...inventory.pos import NOUN, VERB
+from .language import GIVEN_NAME, GOVERNED, NO_NOUN, NOMINAL, OPEN, PREDICATE, VERBAL
+
+_FITS = np.zeros((PREDICATE + 1, 5))
+"""How well a noun, a verb, an adjective, an adverb or any word suits a token with each code.
+A token gets no sense unless one of its words has more than 0.15."""
+_FITS[IDS["NOUN"]] = 1, 0.002, 0.16, 0.002, 1
+_FITS[IDS["PROPN"]] = 1, 0, 0.16, 0, 1
+_FITS[IDS["VERB"]] = 0.002, 1, 0.16, 0.002, 1
+_FITS[IDS["ADJ"]] = 0.16, 0.16, 1, 0.16, 1
+_FITS[IDS["ADV"]] = 0.002, 0.002, 0.16, 1, 1
+_FITS[OPEN] = 0.3, 1, 1, 1, 1
+_FITS[NOMINAL] = 1, 0.02, 0.3, 0.1, 1
+_FITS[GOVERNED] = 1, 0.2, 0.3, 0.2, 1
+_FITS[VERBAL] = 0.02, 1, 0.05, 0.5, 1
+_FITS[NO_NOUN] = 0, 1, 1, 1, 1
+_FITS[PREDICATE] = 0.2, 1, 1, 1, 1
+_PHRASE = 0.95
+_PREFERRED = 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class ListFinder(Finder):
+    """`kinds` is 1 for a person's first name, which alone does not say who is meant. `stops` marks
+    the function words, and the phrases that only a translator would list, such as "the world"."""
+
+    uses: np.ndarray = field(kw_only=True)
+    """About how often each word is used, as a power of two."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.stops is not None and self.uses.shape == self.casing.shape, "uses for a word")
+
+    def _chances(self, tokens: Tokens, readings: Readings) -> np.ndarray:
+        words, first, last, particle, routes = readings
+        if not len(words) or self.stops is None:
+            return np.zeros(0)
+        pos, casing, codes = self.lexicon.word_pos[words], self.casing[words], tokens.codes[first]
+        fits, is_phrase = _FITS[codes, pos], readings.is_multiword
+        is_name = np.append(tokens.roles & language.NAME > 0, False)
+        continues = np.append(tokens.sentences[1:] == tokens.sentences[:-1], [False, False])
+        leads = (is_name[first + 1] & continues[first]) & (tokens.shapes[first] != LOWER)
+        follows = is_name[first - 1] & continues[first - 1]
+        # One word of a longer name has no sense of its own, and neither has a first name.
+        is_first = (self.kinds[words] > 0) | (tokens.records["marks"][first] & GIVEN_NAME > 0)
+        is_unknown = leads | follows | (casing == COMMON) | is_first
+        opens_name = leads & (codes == OPEN) & (pos == NOUN)
+        single = fits * ~(is_name[first] & is_unknown | opens_name)
+        single *= (casing != NAME) | (self.kinds[words] == 0)
+        single *= ~self.stops[words] | (fits == 1)
+        # No tag marks a phrase that serves as an adjective or an adverb.
+        is_verb = (fits > 0.15) | (codes == IDS["AUX"])
+        phrase = _PHRASE * (~self.stops[words] & (particle < 0) & ((pos != VERB) | is_verb))
+        is_lower = (tokens.shapes[first] == LOWER) & (tokens.shapes[last] == LOWER)
+        fits = np.where(is_phrase, phrase, single) * ~(is_lower & (casing == NAME))
+
+        # A tagger's lemma is better than the form, and the form than a guess at the lemma.
+        route = np.where(tokens.tags[first] > 0, BY_LEMMA, BY_FORM * (codes != OPEN))
+        odds = fits**2 * 2.0 ** self.uses[words] * np.where(routes & route, _PREFERRED, 1)
+        opens = changes(first, last, particle)
+        starts, spans = opens.nonzero()[0], opens.cumsum() - 1
+        scale = np.maximum.reduceat(fits, starts) / (np.add.reduceat(odds, starts) + 1e-30)
+        return odds * scale[spans]

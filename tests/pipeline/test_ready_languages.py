@@ -1,0 +1,83 @@
+"""The models of `languages/`. The sentences are model-written."""
+
+import pickle
+
+import pytest
+import spacy
+
+from spacy_kernel_wsd import train
+from spacy_kernel_wsd.errors import ModelError
+from spacy_kernel_wsd.model import catalogue
+from spacy_kernel_wsd.pipeline.loading import load_pipeline
+
+installed = pytest.mark.skipif(not catalogue.is_installed("es"), reason="needs ./languages")
+DOGS = {
+    "es": "Los perros ladran.",
+    "ca": "Els gossos borden.",
+    "it": "I cani abbaiano.",
+    "fr": "Les chiens aboient.",
+    "de": "Die Hunde bellen.",
+    "pt": "Os cães ladram.",
+    "nl": "De honden blaffen.",
+    "pl": "Te psy szczekają.",
+}
+
+
+def blank(lang):
+    nlp = spacy.blank(lang)
+    nlp.add_pipe("kernel_wsd")
+    return nlp
+
+
+def test_a_missing_model_names_its_command(monkeypatch, tmp_path):
+    monkeypatch.setattr(catalogue, "is_installed", lambda name: False)
+    with pytest.raises(ModelError, match="pip install ./languages"):
+        blank("pl")("pies")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pl").mkdir()
+    assert not catalogue.is_ready("pl") and catalogue.is_ready("nl")
+
+
+@installed
+@pytest.mark.parametrize("lang", catalogue.LANGUAGES)
+def test_each_tags_a_blank_pipeline(lang):
+    article, dogs, *_ = blank(lang)(DOGS[lang])
+    assert article._.sense is None and dogs._.sense_info.synset_id == "02084071-n"
+    assert "dog" in dogs._.sense_info.translations("en")
+    notice = (catalogue.ready_folder(lang) / "NOTICE.model.txt").read_text("utf8")
+    assert "Wiktionary" in notice and "Princeton" in notice
+
+
+@installed
+@pytest.mark.parametrize(
+    "text, synset",
+    [
+        ("La planta necesita agua y luz para que crezcan sus hojas.", "00017222-n"),
+        ("La planta cerró y despidió a sus trabajadores.", "03956922-n"),
+        ("El ratón del ordenador no funciona.", "03793489-n"),
+        ("El ratón huyó del gato.", "02330245-n"),
+    ],
+)
+def test_the_context_chooses(text, synset):
+    assert load_pipeline("es")(text)[1]._.sense_info.synset_id == synset
+
+
+@installed
+def test_a_copy_holds_all_its_parts(tmp_path):
+    nlp = blank("fr")
+    nlp.to_disk(tmp_path)
+    copies = nlp, spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))
+    first, *others = (each(DOGS["fr"])._.senses for each in copies)
+    assert first and others == [first, first]
+    assert '"from"' not in (tmp_path / "kernel_wsd/model.json").read_text()
+
+
+@installed
+def test_own_definitions_need_no_word_in_common_with_the_text():
+    senses = [
+        {"word": "Bank", "sense": "1", "definition": "Unternehmen für Geld und Kredite"},
+        {"word": "Bank", "sense": "2", "definition": "Möbel aus Holz zum Sitzen"},
+    ]
+    nlp = train(senses=senses, lang="de").nlp
+    assert nlp("Die Bänke stehen neben Tischen und Stühlen.")[1]._.sense == "2"
+    assert nlp("Die Banken erhöhen Zinsen und Gebühren.")[1]._.sense == "1"
