@@ -188,11 +188,16 @@ class Strings:
         return iter(self.items)
 
     def __getitem__(self, row: int) -> str:
-        return str(self.data.data[self._starts[row] : self._starts[row + 1] - 1], errors="replace")
+        starts = self._starts
+        return str(self._bytes[starts[row] : starts[row + 1] - 1], "utf8", "replace")
 
     def take(self, rows: np.ndarray) -> list[str]:
         text = _take_runs(self.data, self._starts.obj, rows)
         return str(text.data, errors="replace").split("\0")[:-1]
+
+    @cached_property
+    def _bytes(self) -> memoryview:
+        return self.data.data
 
     @cached_property
     def _starts(self) -> memoryview:

@@ -219,10 +219,9 @@ def _atoms(
 
 def _is_false_plural(tokens: Tokens, readings: Readings) -> np.ndarray:
     """The last letter of a short abbreviation is no ending, as it is in "CDs"."""
-    records = tokens.records
-    if not np.count_nonzero(records["ends_in_capital"]):
-        return np.zeros(len(readings.first), bool)
-    short = (records["ends_in_capital"] > 0) & (records["length"] <= 3)
-    return (short & (tokens.cases & LOWERED != SHOUTED))[readings.first] & (
-        readings.routes & 1 == 0
-    )
+    first, records = readings.first, tokens.records
+    found = records["ends_in_capital"][first] > 0
+    if np.count_nonzero(found):
+        found &= (records["length"][first] <= 3) & (readings.routes & 1 == 0)
+        found &= tokens.cases[first] & LOWERED != SHOUTED
+    return found

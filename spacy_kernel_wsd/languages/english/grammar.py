@@ -5,8 +5,8 @@ from spacy.strings import get_string_id
 
 from ...contexts.lexicon import MAX_GAP
 from ...contexts.places import compile_places, positions_at
-from ...contexts.spellings import HYPHEN, LOWER, NUMBER, SYMBOL
-from ...contexts.tokens import Readings, Tokens
+from ...contexts.spellings import HYPHEN, LOWER, NUMBER
+from ...contexts.tokens import FORMS, Readings, Tokens
 from ...inventory.pos import ANY
 from .tags import PENN_NAMES, penn_mask
 
@@ -26,10 +26,10 @@ def is_grammatical(tokens: Tokens, positions: np.ndarray) -> np.ndarray:
     deps = tokens.deps[positions]
     found = _FUNCTION_WORDS[tokens.codes[positions]]
     found |= (deps == _AUXILIARY) | (deps == _PASSIVE_AUXILIARY)
-    if SYMBOL in tokens.shapes_present and _AMPERSAND in tokens.forms:
+    forms = tokens.symbols[:, FORMS]
+    if np.count_nonzero(escaped := forms[positions - 1] == _AMPERSAND):
         # The "amp" of "&amp;".
-        before, after = (tokens.symbols[positions + step, 0] for step in (-1, 1))
-        found |= (before == _AMPERSAND) & (after == _SEMICOLON) & ~tokens.spaces[positions - 1]
+        found |= escaped & (forms[positions + 1] == _SEMICOLON) & ~tokens.spaces[positions - 1]
     if HYPHEN not in tokens.shapes_present:
         return found
     short = (tokens.records["length"][positions] <= _LONGEST_AFFIX).nonzero()[0]
