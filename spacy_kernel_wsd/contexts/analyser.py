@@ -183,7 +183,7 @@ def _lay_out(table: np.ndarray, docs: np.ndarray, records: np.ndarray, doc_count
     sentences = lines = doc = 0
     opens = breaks = True
     for row in range(len(table)):
-        opens |= table[row, _OPENS] == 1 or docs[row] != docs[row - 1] or _opens(shapes, row)
+        opens |= table[row, _OPENS] == 1 or _opens(shapes, docs, row)
         breaks |= opens or shapes[row] == NEW_LINE
         at = places[row]
         if at < 0:
@@ -219,10 +219,11 @@ def _lay_out(table: np.ndarray, docs: np.ndarray, records: np.ndarray, doc_count
 
 
 @inner
-def _opens(shapes: np.ndarray, row: int) -> bool:
-    """Whether a token follows a full stop (with its quote) or a blank line."""
-    if row == 0 or shapes[row - 1] == BLANK_LINE:
+def _opens(shapes: np.ndarray, docs: np.ndarray, row: int) -> bool:
+    """Whether a token is the first, or follows a full stop (with its quote) or a blank line."""
+    if row == 0 or docs[row - 1] != docs[row] or shapes[row - 1] == BLANK_LINE:
         return True
     if shapes[row - 1] == STOP:
         return shapes[row] != STOP and shapes[row] != CLOSER
-    return row > 1 and shapes[row - 2] == STOP and shapes[row - 1] == CLOSER and shapes[row] != STOP
+    is_closed = row > 1 and shapes[row - 2] == STOP and shapes[row - 1] == CLOSER
+    return is_closed and docs[row - 2] == docs[row] and shapes[row] != STOP

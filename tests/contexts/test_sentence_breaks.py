@@ -13,6 +13,7 @@ from handmade import ANALYSER
         (['He said "go." She went.'], ['He said " go . "', "She went ."]),
         (["A title\n\nIts text\nruns on"], ["A title", "Its text runs on"]),
         (["no stop", "", "another text"], ["no stop", "another text"]),
+        (["Go.", '" Now'], ["Go .", '" Now']),
     ],
 )
 def test_sentences(texts, expected):
