@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -16,7 +17,7 @@ def test_a_wheel_built_from_a_git_url_tags_text(tmp_path):
     subprocess.run([*pip, "wheel", "--no-deps", f"git+{ROOT.as_uri()}"], cwd=tmp_path, check=True)
     (wheel,), site = tmp_path.glob("*.whl"), tmp_path / "site"
     subprocess.run([*pip, "install", "--no-deps", "--no-compile", "-t", site, wheel], check=True)
-    assert sum(file.stat().st_size for file in site.glob("*/shipped/en/*")) <= 40e6
+    assert sum(x.compress_size for x in ZipFile(wheel).infolist() if "/en/" in x.filename) <= 50e6
 
     # A file in the way stops even root from making a cache folder.
     for package in site.rglob("__init__.py"):

@@ -17,6 +17,7 @@ from .batch import Batch
 from .experts import check_sense_rows
 
 _SYNONYMS = 2
+_ABBREVIATION = 4
 _LEVELS = 127
 
 
@@ -27,6 +28,8 @@ class Matching(Part):
     """Each sense's stored vector, or -1. A word with none has its definitions read when it is
     first met."""
     vectors: Vectors
+    centre: np.ndarray | None = None
+    """Taken from each context's vector, or a definition like most others would fit any context."""
 
     @property
     def uses(self) -> set[str]:
@@ -47,7 +50,7 @@ class Matching(Part):
     def encode(self, batch: Batch) -> np.ndarray:
         features = batch.features(self.kernel)
         assert isinstance(features, np.ndarray)
-        return features
+        return features if self.centre is None else features - self.centre
 
     def read(self, word: int, batch: Batch) -> Vectors:
         if word not in self._read:
@@ -69,8 +72,12 @@ class Matching(Part):
 def read_definitions(encoder: TwoSided, inventory: Inventory, word: int) -> np.ndarray:
     """A sense that nothing describes gets the others' mean, so it is neither ahead nor behind."""
     entries = []
-    for sense in map(inventory.sense, inventory.sense_rows(word)):
-        head = ", ".join([sense.lemma, *sense.synonyms[:_SYNONYMS]]).replace("_", " ")
+    for row in inventory.sense_rows(word):
+        sense = inventory.sense(row)
+        # An inventory keeps only whether a word has a capital.
+        capitals = str.upper if len(sense.lemma) <= _ABBREVIATION else str.title
+        spelling = capitals(sense.lemma) if inventory.capitalised[row] else sense.lemma
+        head = ", ".join([spelling, *sense.synonyms[:_SYNONYMS]]).replace("_", " ")
         entries.append((head, sense.definition or inventory.label_words(sense.key)))
     vectors = encoder.definitions(entries)
     described = np.array([bool(definition) for _, definition in entries])

@@ -62,6 +62,39 @@ def test_own_senses_use_the_encoder():
     assert nlp("The crane lifted steel onto the roof.")[1]._.sense == "machine"
 
 
+def test_a_word_may_change_its_sense_in_the_next_sentence(nlp):
+    doc = nlp(
+        "The plant closed and laid off its workers. The plant has green leaves and needs water."
+    )
+    assert (doc[1]._.sense, doc[10]._.sense) == ("plant%1:06:01::", "plant%1:03:00::")
+
+
+def test_a_modern_sense_is_named_or_left_out(nlp):
+    modern, text = spacy.blank("en"), "We keep all our files in the cloud."
+    modern.add_pipe("kernel_wsd", config={"model": "en_contextual", "inventory": "modern"})
+    assert nlp(text)[7]._.sense is None
+    assert modern(text)[7]._.sense not in nlp.get_pipe("kernel_wsd").inventory
+    assert modern(text)[7]._.sense_info.lemma == "cloud"
+
+
+def test_definitions_are_read_by_the_encoder_when_first_met(tmp_path):
+    senses = [
+        {"word": word, "sense": f"{word}{number}", "definition": definition}
+        for word, definitions in {
+            "mole": ["a spy inside an organisation", "a dark spot on the skin"],
+            "seal": ["a sea mammal with flippers", "a ring that stops leaks"],
+        }.items()
+        for number, definition in enumerate(definitions)
+    ]
+    train(senses=senses, base="en_contextual", output=tmp_path / "model")
+    nlp = spacy.load(tmp_path / "model")
+    matching = nlp.get_pipe("kernel_wsd").sense_model.components["encoder"]
+    doc = nlp("A mole leaked the plans to Moscow. The mole on her cheek itched.")
+    assert (doc[1]._.sense, doc[9]._.sense) == ("mole0", "mole1")
+    assert len(matching._read) == 1
+    assert nlp("A mole dug tunnels under the lawn and ate worms.")[1]._.sense == "mole%1:05:00::"
+
+
 def test_explain_names_the_winner(capsys):
     assert (
         main(["explain", "We sat on the river bank.", "--word=bank", "--model=en_contextual"]) == 0

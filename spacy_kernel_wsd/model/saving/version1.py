@@ -5,7 +5,6 @@ import json
 import re
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from functools import cache, cached_property
 from pathlib import Path
 from typing import IO, Any
@@ -19,7 +18,7 @@ from ...inventory.keys import key_word, wordnet_ilis
 from ...inventory.known import WORDNET, find_inventory
 from ...inventory.table import OWN
 from ...parts import digest
-from ..catalogue import mismatch, ready_folder
+from ..catalogue import mismatch
 from ..prior import CAPITALISATIONS
 from . import schema
 from .archive import open_archive, read_array
@@ -41,20 +40,17 @@ def read(text: bytes, arrays: Path | IO[bytes], notice_file: Path) -> Any:
     content = {key: description[key] for key in ("borrows", "root", "parts")}
     checksum = hashlib.sha256(json.dumps(content).encode()).hexdigest()
     require(checksum == description["checksum"], "model.json to match its checksum")
-    parts, lender = content["parts"], content["borrows"]
+    if content["borrows"]:
+        # Only the files of a shipped model did, never those that a user saved.
+        raise mismatch(content["borrows"])
+    parts = content["parts"]
     lang = next((part["fields"]["lang"] for part in parts if part["type"] == "Analyser"), "")
     notice = notice_file.read_text(encoding="utf8") if lang == "en" else ""
-    with ExitStack() as stack:
-        files = [ready_folder(lender) / ARRAYS] if lender else []
-        archives = [stack.enter_context(open_archive(file)) for file in (*files, arrays)]
-        members = {name: archive for archive in archives for name in archive.namelist()}
-
+    with open_archive(arrays) as archive:
         needed = {f"{name}.npy" for name in re.findall(r'"array": "(\w+)"', text.decode())}
-        if lender and needed - members.keys():
-            raise mismatch(lender)
         # Unpacking is most of the wait, and zlib lets other threads run.
         with ThreadPoolExecutor(4) as pool:
-            reading = {name: pool.submit(read_array, members[name], name) for name in needed}
+            reading = {name: pool.submit(read_array, archive, name) for name in needed}
 
         @cache
         def built(kind: str, key: Any) -> Any:

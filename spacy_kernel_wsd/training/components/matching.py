@@ -7,9 +7,11 @@ import numpy as np
 from ...contexts.features import Vectors
 from ...kernels.base import check_setting, resource
 from ...kernels.contextual import Contextual
-from ...model.matching import Matching
+from ...model.matching import Matching, read_definitions
 from ...resources.two_sided import TwoSided
 from ..examples import Examples
+
+_SAMPLE = 100
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Matcher:
     """The `senses.npz` of the encoder's export. Without it, definitions are read when needed."""
     offsets: float = 1.0
     """How much of what the encoder learnt from a synset's examples joins its definition."""
+    contrast: float = 1.0
+    """How much of the mean of the inventory's unread definitions is taken from each context."""
     levels: int = 127
     weight: float = 30.0
 
@@ -26,10 +30,11 @@ class Matcher:
         inventory, kernel = examples.inventory, examples.kernels.get(self.kernel)
         check_setting(isinstance(kernel, Contextual), "kernel is a contextual one", self.kernel)
         assert isinstance(kernel, Contextual)
-        width = len(resource(examples.resources, kernel.encoder, TwoSided).mean)
+        encoder = resource(examples.resources, kernel.encoder, TwoSided)
         if self.senses is None:
-            nothing = Vectors.of(np.zeros((0, width), np.float32), self.levels)
-            return Matching(self.kernel, np.full(len(inventory), -1, np.int32), nothing)
+            nothing = Vectors.of(np.zeros((0, len(encoder.mean)), np.float32), self.levels)
+            unread = np.full(len(inventory), -1, np.int32)
+            return Matching(self.kernel, unread, nothing, self._centre(encoder, examples))
         with np.load(self.senses) as saved:
             rows = dict(zip(saved["keys"], saved["rows"], strict=True))
             vectors = saved["definitions"] + np.float32(self.offsets) * saved["offsets"]
@@ -37,3 +42,13 @@ class Matcher:
         check_setting(missing is None, f"The senses are those of {self.senses}", missing)
         places = np.array([rows[key] for key in inventory], np.int32)
         return Matching(self.kernel, places, Vectors.of(vectors, self.levels))
+
+    def _centre(self, encoder: TwoSided, examples: Examples) -> np.ndarray:
+        """From a sample of the ambiguous words. That of a few words says little, and is shrunk."""
+        if self not in examples.memo:
+            words = (examples.inventory.polysemy > 1).nonzero()[0]
+            sample = words[:: len(words) // _SAMPLE + 1]
+            read = (read_definitions(encoder, examples.inventory, word) for word in sample)
+            total = sum((each.mean(axis=0) for each in read), np.zeros_like(encoder.mean))
+            examples.memo[self] = total * np.float32(self.contrast / (len(sample) + 10))
+        return examples.memo[self]

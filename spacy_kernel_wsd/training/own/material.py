@@ -169,7 +169,7 @@ def _inventory(
                 notice = notice or each.notice
                 break
         is_none = key == NO_WORD and (word, key) not in glosses
-        entries.append(Entry(*word, key, len(synsets), added=is_none, frequency=given.uses))
+        entries.append(Entry(*word, key, len(synsets), given.has_capital, is_none, given.uses))
         synsets.append(synset)
     return Inventory.build(entries, synsets, lang, notice=notice)
 
