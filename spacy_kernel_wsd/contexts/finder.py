@@ -142,6 +142,7 @@ class Finder(Part):
             rows, chances = possible.nonzero()[0], np.zeros(len(possible))
             logits = self.weights.total(self._keys(tokens, readings.take(rows)))
             chances[rows] = 1 / (1 + np.exp(-logits.astype(np.float64)))
+            tokens.language.correct(tokens, readings, self.lexicon.word_pos, chances)
         if len(split := (readings.particle >= 0).nonzero()[0]):
             phrasal = split[tokens.language.encloses_object(tokens, readings.take(split))]
             chances[phrasal] = np.maximum(chances[phrasal], _PHRASAL)

@@ -60,5 +60,10 @@ class Language(Protocol):
     def encloses_object(self, tokens: Tokens, split: Readings) -> np.ndarray:
         """Whether grammar alone shows that each verb and later particle belong together."""
 
+    def correct(
+        self, tokens: Tokens, readings: Readings, pos: np.ndarray, chances: np.ndarray
+    ) -> None:
+        """Change the learnt chances of the readings that grammar settles."""
+
     def kind_of_word(self, tokens: Tokens, position: int) -> str:
         """What a token's tag makes it if not a plain word, such as "a name here"; or ""."""

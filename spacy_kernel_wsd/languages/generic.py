@@ -79,5 +79,10 @@ class Generic:
     def encloses_object(self, tokens: Tokens, split: Readings) -> np.ndarray:
         return np.zeros(len(split.words), bool)
 
+    def correct(
+        self, tokens: Tokens, readings: Readings, pos: np.ndarray, chances: np.ndarray
+    ) -> None:
+        pass
+
     def kind_of_word(self, tokens: Tokens, position: int) -> str:
         return "a name here" if tokens.roles[position] & NAME else ""

@@ -21,12 +21,14 @@ from spacy_kernel_wsd.kernels.base import FeatureKernel, GramKernel
 from spacy_kernel_wsd.kernels.collocations import Collocations, Neighbours
 from spacy_kernel_wsd.kernels.contextual import Contextual
 from spacy_kernel_wsd.kernels.parse import Parse
+from spacy_kernel_wsd.kernels.projected import Projected
 from spacy_kernel_wsd.kernels.sequences import (
     ProximitySubsequences,
     Subsequences,
     SynonymSubsequences,
 )
 from spacy_kernel_wsd.languages.choice import bare_language
+from spacy_kernel_wsd.parts import Part
 from spacy_kernel_wsd.resources.domain_model import DomainModel
 from spacy_kernel_wsd.resources.encoder import Encoder
 from spacy_kernel_wsd.resources.synonyms import Synonyms
@@ -47,12 +49,20 @@ class SpellingEncoder(Encoder):
         return np.array([bits[a : b + 1].mean(axis=0) for a, b in zip(first, last, strict=True)])
 
 
+class NextWord(Part):
+    """Stands in for a shared component's space."""
+
+    def project(self, contexts):
+        return (contexts.sequence("forms", 1)[:, 2:] >> np.arange(8, dtype=np.uint64) & 1) - 0.5
+
+
 NO_TEXTS = Corpus(None, None, Analyser(bare_language("en")))
 RESOURCES = {
     "domain": TableDomains(TABLE)(NO_TEXTS),
     "synonyms": Synonyms.build(
         [(w, s) for w, synsets in SYNSETS.items() for s in synsets], bare_language("en")
     ),
+    "space": NextWord(),
     "encoder": SpellingEncoder(*np.zeros((2, 1), np.uint8), *np.ones((2, 8))),
 }
 KERNELS = [
@@ -63,6 +73,7 @@ KERNELS = [
     Collocations(["lemmas:-1", "tags:0 forms:+1", "lemmas:+noun", "shapes:-2"]),
     Neighbours(["-1", "+noun"]),
     Parse(),
+    Projected(),
     Contextual(window=1),
     Subsequences(),
     Subsequences(3, 0.0, layer="tags", sides=True),

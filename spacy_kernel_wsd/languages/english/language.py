@@ -31,6 +31,7 @@ class English(Generic):
     tagger: Tagger | None = None
 
     is_grammatical = staticmethod(grammar.is_grammatical)  # type: ignore[assignment]
+    correct = staticmethod(grammar.correct)  # type: ignore[assignment]
     encloses_object = staticmethod(grammar.encloses_object)  # type: ignore[assignment]
     kind_of_word = staticmethod(grammar.kind_of_word)  # type: ignore[assignment]
     is_foreign = staticmethod(foreign.is_foreign)  # type: ignore[assignment]
