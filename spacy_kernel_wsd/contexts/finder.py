@@ -23,10 +23,10 @@ from .tokens import CASES, ENTITIES, FORMS, LEMMAS, LOWERED, SHAPES, SHOUTED, TA
 COMMON, MIXED, NAME, ABBREVIATION = range(4)
 """How a word is written: its senses have no, some or only capitals; or it must be in capitals."""
 
-_AROUND = compile_places("-1", "+1", "+verb")
+_AROUND = compile_places("-1", "+1", "+verb", "+noun")
 _ATOMS = """word pos split kind routes casing sort share fits form ending classes length shape case
 entity tag end last_tag last_case gap_tag gap_end_tag verb_tag verb_gap opens before before_tag
-before_shape before_case after after_tag after_shape after_case""".split()
+before_shape before_case after after_tag after_shape after_case object""".split()
 _ATOM_COUNT = len(_ATOMS)
 _AHEAD = compile_places("+1", "+2")
 _PHRASAL = 0.9
@@ -211,7 +211,7 @@ def _atoms(
             *(of[gap, TAGS], of[gap_end, TAGS], of[verb, TAGS], (verb - end) * (verb >= 0)),
             *(np.int64(before < 0), of[before, LEMMAS], of[before, TAGS], of[before, SHAPES]),
             *(of[before, CASES] & NUMBER, of[after, LEMMAS], of[after, TAGS], of[after, SHAPES]),
-            of[after, CASES] & NUMBER,
+            *(of[after, CASES] & NUMBER, of[around[row, 3], LEMMAS] * (size > 0)),
         )
         for column in range(len(values)):
             atoms[row, column] = values[column]

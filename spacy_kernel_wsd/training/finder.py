@@ -30,7 +30,7 @@ kind casing entity, sort case before_case after_case, kind sort case last_case, 
 sort case after, kind sort case after_tag, kind routes case length, kind case tag, word case,
 word entity, word case after_tag, form pos before_tag, pos tag before_tag after_tag case,
 share, share fits case, share pos tag, pos split gap_end_tag last_tag after_tag,
-kind end after"""
+kind end after, kind end object"""
 _SORTS = {"noun.person": 1, "noun.location": 2, "noun.object": 2, "noun.group": 3, "adj.pert": 4}
 _SHARES = np.array([0.001, 0.02, 0.08, 0.25, 0.5, 0.75, 0.92])
 _C = 0.2
