@@ -101,7 +101,11 @@ def run_config(folder, output, config=CONFIG, **overrides):
         config,
         output,
         overrides=paths
-        | {"paths.variants": None, "paths.dictionary": str(folder / "wordnet")}
+        | {
+            "paths.variants": None,
+            "paths.distilled": None,
+            "paths.dictionary": str(folder / "wordnet"),
+        }
         | overrides,
     )
     return output / "model-last"
