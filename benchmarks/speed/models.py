@@ -19,6 +19,7 @@ _TEXTS = {
     "ca": "senseval3-es-ca-dev/Catalan-dev.xml",
     **{lang: f"semeval2013-multi/semeval2013-{lang}.data.xml" for lang in ("de", "es", "fr", "it")},
 }
+_FEWEST_TOKENS = 2000
 _SECONDS = 0.1
 """About how long the shorter of a model's inputs takes, so that a slow model gets fewer tokens."""
 
@@ -42,8 +43,10 @@ def dictionary(bench: Bench) -> Rows:
 
 def _rows(bench: Bench, name: str, model: Model) -> Rows:
     sentences, articles, source = _docs(bench, model.analyser.lang)
-    trial = _enough(articles, 500)
-    tokens = bench.scale * _SECONDS * _size(trial) / tagging(model, trial, True, 1)
+    trial = _enough(articles, _FEWEST_TOKENS)
+    tokens = bench.sized(
+        max(_SECONDS * _size(trial) / tagging(model, trial, True, 2), _FEWEST_TOKENS)
+    )
     sentences, articles = _enough(sentences, tokens / 2), _enough(articles, 3 * tokens)
     yield (
         f"{name} on {source}",

@@ -43,7 +43,8 @@ def fresh_pipeline(model: Model, **settings: object) -> Language:
     """A blank one, whose model is loaded and compiled but has met none of the text's words."""
     nlp = spacy.blank(model.analyser.lang)
     wsd = nlp.add_pipe("kernel_wsd", config={"model": None, **settings})
-    wsd.sense_model = replace(model, analyser=replace(model.analyser))
+    analyser = replace(model.analyser, language=replace(model.analyser.language))
+    wsd.sense_model = replace(model, analyser=analyser)
     nlp("He gave the old bank up, quoth Zork.")
     return nlp
 

@@ -9,6 +9,7 @@ from ...arrays import changes, require
 from ...contexts import language
 from ...contexts.finder import COMMON, NAME, Finder
 from ...contexts.lexicon import BY_FORM, BY_LEMMA
+from ...contexts.places import positions_at, window_places
 from ...contexts.spellings import LOWER
 from ...contexts.tokens import Readings, Tokens
 from ...inventory.pos import NOUN, VERB
@@ -50,15 +51,14 @@ class ListFinder(Finder):
             return np.zeros(0)
         pos, casing, codes = self.lexicon.word_pos[words], self.casing[words], tokens.codes[first]
         fits, is_phrase = _FITS[codes, pos], readings.is_multiword
-        is_name = np.append(tokens.roles & language.NAME > 0, False)
-        continues = np.append(tokens.sentences[1:] == tokens.sentences[:-1], [False, False])
-        leads = (is_name[first + 1] & continues[first]) & (tokens.shapes[first] != LOWER)
-        follows = is_name[first - 1] & continues[first - 1]
+        around = positions_at(tokens, first, first, window_places(1))
+        follows, is_name, leads = ((tokens.roles[around] & language.NAME > 0) & (around >= 0)).T
+        leads &= tokens.shapes[first] != LOWER
         # One word of a longer name has no sense of its own, and neither has a first name.
         is_first = (self.kinds[words] > 0) | (tokens.records["marks"][first] & GIVEN_NAME > 0)
         is_unknown = leads | follows | (casing == COMMON) | is_first
         opens_name = leads & (codes == OPEN) & (pos == NOUN)
-        single = fits * ~(is_name[first] & is_unknown | opens_name)
+        single = fits * ~(is_name & is_unknown | opens_name)
         single *= (casing != NAME) | (self.kinds[words] == 0)
         single *= ~self.stops[words] | (fits == 1)
         # No tag marks a phrase that serves as an adjective or an adverb.
