@@ -95,7 +95,7 @@ def choose(sets: list[Pairs]) -> dict[str, Any]:
         "crowding": crowding,
         "bias": round(float(regression.intercept_[0]), 1),
         # The regression has seen the clues as they are.
-        "alone": None,
+        "alone": 0.0,
     }
 
 

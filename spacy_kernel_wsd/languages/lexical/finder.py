@@ -23,14 +23,14 @@ _FITS[IDS["PROPN"]] = 1, 0, 0.16, 0, 1
 _FITS[IDS["VERB"]] = 0.002, 1, 0.16, 0.002, 1
 _FITS[IDS["ADJ"]] = 0.16, 0.16, 1, 0.16, 1
 _FITS[IDS["ADV"]] = 0.002, 0.002, 0.16, 1, 1
-_FITS[OPEN] = 0.3, 1, 1, 1, 1
+_FITS[OPEN] = 0.6, 1, 1, 1, 1
 _FITS[NOMINAL] = 1, 0.02, 0.3, 0.1, 1
 _FITS[GOVERNED] = 1, 0.2, 0.3, 0.2, 1
 _FITS[VERBAL] = 0.02, 1, 0.05, 0.5, 1
 _FITS[NO_NOUN] = 0, 1, 1, 1, 1
 _FITS[PREDICATE] = 0.2, 1, 1, 1, 1
 _PHRASE = 0.95
-_PREFERRED = 20.0
+_BEATEN = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +67,12 @@ class ListFinder(Finder):
         is_lower = (tokens.shapes[first] == LOWER) & (tokens.shapes[last] == LOWER)
         fits = np.where(is_phrase, phrase, single) * ~(is_lower & (casing == NAME))
 
-        # A tagger's lemma is better than the form, and the form than a guess at the lemma.
-        route = np.where(tokens.tags[first] > 0, BY_LEMMA, BY_FORM * (codes != OPEN))
-        odds = fits**2 * 2.0 ** self.uses[words] * np.where(routes & route, _PREFERRED, 1)
         opens = changes(first, last, particle)
         starts, spans = opens.nonzero()[0], opens.cumsum() - 1
+        # Within a part of speech, a tagger's lemma beats the form, and the form a guessed lemma.
+        is_preferred = routes & np.where(tokens.tags[first] > 0, BY_LEMMA, BY_FORM) > 0
+        rivals = spans * _FITS.shape[1] + pos
+        is_beaten = (np.bincount(rivals, is_preferred)[rivals] > 0) & ~is_preferred
+        odds = fits**2 * 2.0 ** self.uses[words] * np.where(is_beaten, _BEATEN, 1)
         scale = np.maximum.reduceat(fits, starts) / (np.add.reduceat(odds, starts) + 1e-30)
         return odds * scale[spans]

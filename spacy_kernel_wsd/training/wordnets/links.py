@@ -61,9 +61,9 @@ class Links:
     """The same for the context's score."""
     crowding: float = 0.4
     bias: float = 1.0
-    alone: float | None = 1.0
-    """The least log odds of a word where there is only one source. The clues cannot then tell a
-    rare word from a common one whose senses are missing."""
+    alone: float = 1.0
+    """The least log odds that the clues give a word where there is only one source. With several
+    it is 0: a word is never declined unless its context fits badly."""
     weight: float = 1.0
 
     def __post_init__(self) -> None:
@@ -135,9 +135,8 @@ class Wordnet(NamedTuple):
     def with_doubt(self, model: Model) -> Model:
         links, words = self.links, self.inventory.sense_words
         odds = np.bincount(words, self.shares * (self.clues @ _weights(links.listed)))
-        odds += links.bias
-        if links.alone is not None and self.inventory.frequencies.max() <= 1:
-            odds = np.maximum(odds, links.alone)
+        is_alone = self.inventory.frequencies.max() <= 1
+        odds = np.maximum(odds + links.bias, links.alone * is_alone)
         biases, scored = (np.round(odds * 4) / 4).astype(np.float16), np.ones(len(odds), bool)
         doubt = Doubt({LINKS: links.context}, biases, links.crowding, 0.5, 0.5, scored)
         return replace(model, doubt=doubt)
