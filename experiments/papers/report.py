@@ -22,7 +22,7 @@ Figures are fine-grained F1 in per cent, with those of Giuliano, Gliozzo and Str
 parentheses. A difference has its 95% paired bootstrap interval in brackets. The systems are those
 of `configs/papers/`; `docs/papers.md` says where they depart from the papers."""
 _NOT_COMPARABLE = (
-    "† Not comparable with the paper: other data, with no tags, and stems for lemmas. The "
+    "† Not comparable with the paper: other data, tagged by spaCy's `md` pipelines. The "
     "Senseval-3 parts are scored in five folds, with a domain model from all of their texts."
 )
 _ALL_WORDS = "senseval3-en-aw/english-all-words.xml", "raganato/ALL.data.xml"
@@ -45,7 +45,7 @@ def write_report(folder: Path) -> None:
             samples.append(run_sample(title, language, task, setup))
 
     sources = [Source(ASSETS / name, english.train.pipeline) for name in _ALL_WORDS]
-    absent["All words"] = [each.path for each in sources if not each.path.exists()]
+    absent["All words"] = [str(each.path) for each in sources if not each.path.exists()]
     senseval, unified = (each.docs() if each.path.exists() else [] for each in sources)
     if senseval or unified:
         log.info("Running all words")
@@ -58,7 +58,7 @@ def write_report(folder: Path) -> None:
             *("## Lexical samples", _NOT_COMPARABLE, *sample_tables(samples)),
             *("### Figure 1: learning curves", "![](curves.png)", curve_table(samples)),
         ]
-    if lacking := [f"- {name}: no `{paths[0]}`" for name, paths in absent.items() if paths]:
+    if lacking := [f"- {name}: no `{lacks[0]}`" for name, lacks in absent.items() if lacks]:
         sections += ["## Not run", "\n".join(lacking)]
     with whole(folder / "report.md") as draft:
         draft.write_text("\n\n".join([_INTRODUCTION, *sections]) + "\n", encoding="utf8")
@@ -91,6 +91,6 @@ def _other_samples() -> Iterator[tuple[str, str | None, Setup]]:
         ("Catalan, part", "Catalan", "senseval3-es-ca-dev/Catalan-dev.xml", None),
     ):
         setup = official[language]
-        blank = f"blank:{setup.lang}"
-        tested = Source(ASSETS / test, blank) if test else None
-        yield f"{title} †", None, replace(setup, train=Source(ASSETS / train, blank), test=tested)
+        pipeline = setup.train.pipeline
+        trained, tested = Source(ASSETS / train, pipeline), test and Source(ASSETS / test, pipeline)
+        yield f"{title} †", None, replace(setup, train=trained, test=tested or None)

@@ -51,8 +51,12 @@ class Setup:
         return cls(lang, recipe, train, test, settings.get("unlabeled"))
 
     @property
-    def missing(self) -> list[Path]:
-        return [each.path for each in (self.train, self.test) if each and not each.path.exists()]
+    def missing(self) -> list[str]:
+        """The files and the spaCy pipeline that are not here."""
+        files = [str(x.path) for x in (self.train, self.test) if x and not x.path.exists()]
+        name = self.train.pipeline
+        is_here = name.startswith("blank:") or spacy.util.is_package(name) or Path(name).exists()
+        return files + [name] * (not is_here)
 
     @property
     def unlabeled(self) -> Callable[[], Iterable[Doc]]:

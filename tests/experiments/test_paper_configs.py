@@ -42,7 +42,7 @@ def project(tmp_path, monkeypatch, sample, docs):
     for path, name in files.items():
         write(path, (sample / name).read_text())
     for path in CONFIGS.glob("*.cfg"):
-        text = re.sub(r"(\w\w)_core_\w+_sm", r"blank:\1", path.read_text())
+        text = re.sub(r"(\w\w)_core_\w+", r"blank:\1", path.read_text())
         write(f"configs/papers/{path.name}", text)
     Path("corpus/train").mkdir(parents=True)
     DocBin(docs=docs["train"]).to_disk("corpus/train/semcor.spacy")
