@@ -1,6 +1,7 @@
 """The figures of docs/languages.md. A language's `md` pipeline is used too, if it is installed."""
 
 import argparse
+import gc
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +28,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     args = parser.parse_args()
     sizes = [[lang, *_sizes(wordnet(lang))] for lang in LANGUAGES]
-    news = ["", "listed", "prior", "F1", "calibration", "raw", "raw after md", "time of md"]
+    news = ["", "listed", "prior", "F1", "raw", "raw after md", "calibration", "time"]
     tables = [
         table(["", "words", "multiwords", "senses", "synsets"], sizes),
         table(news, [[lang, *semeval(args.assets, lang)] for lang in TESTED]),
@@ -42,35 +43,34 @@ def main() -> None:
 
 def semeval(assets: Path, lang: str) -> Iterator[str]:
     texts = read_labelled(assets / f"semeval2013-multi/semeval2013-{lang}.data.xml")
+    after_md = ["–", "–"]
+    if spacy.util.is_package(name := f"{lang}_core_news_md"):
+        # First, while the model's caches are empty.
+        share = share_of_time(tagged := load_pipeline(lang, name), [text.text for text in texts])
+        after_md = [_percent(_raw(tagged, texts)["f"]), f"{share:.1%}"]
     nlp, inventory = load_pipeline(lang), wordnet(lang)
     instances, answers, results = run_test_set(nlp, texts)
     assert results
     words = [(inventory[answers[x.id].sense], x.senses) for x in instances if x.id in answers]
     listed = sum(any(x.key in gold for x in inventory.senses(y.lemma, y.pos)) for y, gold in words)
     shares = listed / results["total"], results["first_sense_f"], results["f"]
-    yield from (f"{100 * share:.1f}" for share in shares)
-    yield f"{results['calibration_error']:.3f}"
-    yield _raw_f1(nlp, texts)
-    if not spacy.util.is_package(name := f"{lang}_core_news_md"):
-        yield from "––"
-        return
-    nlp = load_pipeline(lang, name)
-    yield _raw_f1(nlp, texts)
-    yield f"{share_of_time(nlp, [text.text for text in texts]):.1%}"
+    raw = _raw(nlp, texts)
+    yield from map(_percent, [*shares, raw["f"]])
+    yield from [after_md[0], f"{raw['calibration_error']:.2f}", after_md[1]]
 
 
 def share_of_time(nlp: spacy.Language, texts: Sequence[str]) -> float:
-    """The component's processor time over the rest's, on text whose spellings are new to it."""
+    """The component's processor time over the rest's, once the first text has loaded both."""
     component = component_of(nlp)
-    nlp(texts[0][:200])
+    nlp(texts[0])
+    gc.collect()
     start = time.process_time()
-    docs = list(nlp.pipe(texts, disable=[component.name]))
-    middle = time.process_time()
-    component.sense_model = replace(
-        component.sense_model, analyser=replace(component.sense_model.analyser)
-    )
+    docs = list(nlp.pipe(texts[1:], disable=[component.name]))
+    rest = time.process_time() - start
+    gc.collect()
+    start = time.process_time()
     list(component.pipe(docs))
-    return (time.process_time() - middle) / (middle - start)
+    return (time.process_time() - start) / rest
 
 
 def elexis(assets: Path, lang: str) -> list[str]:
@@ -85,11 +85,15 @@ def elexis(assets: Path, lang: str) -> list[str]:
     texts = [replace(text, instances=tuple(filter(counts, text.instances))) for text in texts]
     results = run_test_set(nlp, texts).results
     assert results
-    return [f"{results['total']:,}", *(f"{100 * results[x]:.1f}" for x in ("first_sense_f", "f"))]
+    return [f"{results['total']:,}", *(_percent(results[x]) for x in ("first_sense_f", "f"))]
 
 
-def _raw_f1(nlp: spacy.Language, texts: Sequence[LabelledText]) -> str:
-    return f"{100 * (run_test_set(nlp, texts, raw=True).results or {})['f']:.1f}"
+def _raw(nlp: spacy.Language, texts: Sequence[LabelledText]) -> dict:
+    return run_test_set(nlp, texts, raw=True).results or {}
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.1f}"
 
 
 def _sizes(inventory: Inventory) -> list[str]:

@@ -69,8 +69,9 @@ class Lexical(Generic):
 
     def normalise(self, text: str) -> str:
         # spaCy's lemma of a verb with a clitic is both words, as in "dar él".
-        verb, *rest = text.split(" ")
-        return plain(verb if rest and self.function_words.issuperset(rest) else text)
+        if " " in text and self.function_words.issuperset(text.split(" ")[1:]):
+            text = text.partition(" ")[0]
+        return plain(text)
 
     def describe(self, form: str) -> tuple[int, int, int, int, int]:
         stem = 0 if self._listed_as else super().describe(form)[0]
