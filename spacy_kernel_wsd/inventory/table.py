@@ -242,6 +242,8 @@ class Inventory(Part):
 
     def synset_row(self, id: str) -> int:
         """The synset that has a sense key, an id, a link, an ILI or NLTK's name; or -1."""
+        if self.is_wordnet and id in self._synsets_by_id:
+            return self._synsets_by_id[id]
         if (canonical := canonical_synset_id(id)) in self._synsets_by_id:
             return self._synsets_by_id[canonical]
         if (row := self.rows_by_key.get(canonical_key(id))) is not None:

@@ -122,5 +122,5 @@ def _store(
 
 
 def _word(inventory: Inventory, row: int) -> tuple:
-    sense = inventory.sense(row)
+    sense = inventory.shared_sense(row)
     return sense.lemma, sense.pos, sense.definition, *[sense.synset_id] * sense.linked
