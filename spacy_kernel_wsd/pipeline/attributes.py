@@ -6,6 +6,8 @@ in place through saving, merging and retokenising.
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import compress
+from operator import not_
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Token
@@ -84,12 +86,13 @@ def sense_tokens(token: Token) -> list[Token]:
 def expressions(doc: Doc) -> list[Expression]:
     """A Doc's tagged words and multiwords, in text order. Their `info` is not to be changed."""
     stored, strings, lang = user_data(doc).get, doc.vocab.strings, doc.lang_
-    openings, lengths, orths = _columns(doc, "IDX", "LENGTH", "ORTH")
-    heads = {orth: _head_start(strings[orth], lang) for orth in set(orths)}
+    openings, lengths, orths, plain = _columns(doc, "IDX", "LENGTH", "ORTH", "IS_ALPHA")
+    others = set(compress(orths, map(not_, plain)))
+    heads = {orth: _head_start(strings[orth], lang) for orth in others}.get
     found: dict[tuple, Expression] = {}
     infos: dict[Any, Sense] = {}
     for opening, length, orth in zip(openings, lengths, orths, strict=True):
-        if (key := stored(("._.", SENSE, start := opening + heads[orth], None))) is None:
+        if (key := stored(("._.", SENSE, start := opening + heads(orth, 0), None))) is None:
             continue
         ranges: tuple = ((start, opening + length),)
         if parts := stored(("._.", PARTS, start, None)):
