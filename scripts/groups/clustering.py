@@ -10,7 +10,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from scripts.groups.oxford import Oxford
 from spacy_kernel_wsd.inventory.table import Inventory
 
-THRESHOLD = 0.6
+THRESHOLD = 0.66
 """The mean chance of being one meaning, over the pairs between two groups, at which they join."""
 _MAP_WEIGHT, _CROWD_WEIGHT = 0.5, 1.0
 _NEVER = 1e6
