@@ -95,8 +95,9 @@ def test_another_language_follows_the_english_groups(inventory, tmp_path):
     (path := tmp_path / "spa.tab").write_text("".join(["# Miniature\tspa\t\tCC0\n", *lines]))
     train(senses=path, lang="es").nlp.to_disk(tmp_path / "es")
     nlp = load_pipeline(str(tmp_path / "es"), grain="coarse", n_best=9)
-    senses = component_of(nlp).inventory.senses("escuela")
-    assert [senses.index(each.group) for each in senses] == [0, 1, 0, 0, 4]
+    spanish = component_of(nlp).inventory
+    heads = [spanish[f"escuela-{inventory[key].synset_id}"].group for key in keys]
+    assert list(map(heads.index, heads)) == [0, 1, 0, 0, 4]
     assert len(nlp("Una escuela")[1]._.sense_candidates) == 3
 
 
