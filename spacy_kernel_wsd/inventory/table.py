@@ -188,6 +188,22 @@ class Inventory(Part):
             self._described[row] = sense
         return sense
 
+    def outlines(self, rows: np.ndarray) -> dict[int, tuple]:
+        """What a Doc keeps of each sense: its lemma, part of speech, definition and any link."""
+        words, synsets, found = self.sense_words[rows], self.synsets[rows], {}
+        links, definitions = self.links.take(synsets), self.definitions.take(synsets)
+        wordnet = any(links) and find_inventory(WORDNET)
+        columns = rows.tolist(), self.lemmas.take(words), self.word_pos[words].tolist()
+        for row, lemma, pos, link, text in zip(*columns, links, definitions, strict=True):
+            # To describe each in full would be a third of another language's time on new text.
+            if link[:1].isdigit() and PARTS_OF_SPEECH[pos] and wordnet:
+                text = text or wordnet.definitions[wordnet.synset_row(link)]
+                found[row] = lemma, PARTS_OF_SPEECH[pos], text, link
+            else:
+                sense = self.shared_sense(row)
+                found[row] = lemma, sense.pos, sense.definition, *[sense.synset_id] * sense.linked
+        return found
+
     def describe(self, key: str, lemma: str, pos: str, synset: int) -> Sense:
         """A word's sense in a synset. WordNet fills in what a linked dictionary does not say."""
         sources, link = [(self, synset)], self.links[synset]

@@ -69,7 +69,7 @@ def write(
 
     foreign = (inventory.added[rows] | (not inventory.is_wordnet)).nonzero()[0]
     if senses := rows[foreign].tolist():
-        words = {row: _word(inventory, row) for row in set(senses)}
+        words = inventory.outlines(np.unique(senses))
         columns = {WORD: [words[row] for row in senses], INVENTORY: [inventory.name] * len(senses)}
         _store(docs, tokens, positions[foreign], columns)
 
@@ -119,8 +119,3 @@ def _store(
         for name, values in columns.items() if end > start else ():
             keys = zip(repeat("._."), repeat(name), offsets[start:end], repeat(None))
             user_data(doc).update(zip(keys, values[start:end], strict=True))
-
-
-def _word(inventory: Inventory, row: int) -> tuple:
-    sense = inventory.shared_sense(row)
-    return sense.lemma, sense.pos, sense.definition, *[sense.synset_id] * sense.linked

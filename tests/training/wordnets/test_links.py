@@ -71,6 +71,13 @@ def test_sources_join_their_synsets_and_rank_the_senses(nlp):
     assert "a, spa" in inventory.notice and "b, spa" in inventory.notice
 
 
+def test_a_doc_keeps_what_the_senses_say(nlp):
+    inventory = nlp.get_pipe("kernel_wsd").sense_model.inventory
+    senses = map(inventory.sense, range(len(inventory)))
+    expected = [(each.lemma, each.pos, each.definition, each.synset_id) for each in senses]
+    assert list(inventory.outlines(np.arange(len(inventory))).values()) == expected
+
+
 def test_the_clues_of_a_sense(nlp):
     inventory = nlp.get_pipe("kernel_wsd").sense_model.inventory
     table = np.exp(gather_clues(inventory, english_rows(inventory)))
