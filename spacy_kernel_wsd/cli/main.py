@@ -5,6 +5,7 @@ It imports spaCy only inside `run`, so that `--help` answers at once.
 """
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -54,6 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         for each in caught:
             signal.signal(each, signal.SIG_DFL)
+        if argv is None:
+            # The process is about to end, and need not search all of spaCy for garbage first.
+            gc.freeze()
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:

@@ -9,6 +9,7 @@ import spacy
 from spacy import attrs
 from spacy.strings import StringStore
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from ..arrays import require, starts_of
 from ..compiled import compiled, inner
@@ -106,6 +107,12 @@ class Analyser(Part):
     def read_texts(self, texts: Iterable[str]) -> Tokens:
         return self.read(list(self.tokenizer.pipe(texts)))
 
+    def read_word(self, spelling: str) -> Tokens:
+        """A word or a multiword. Making the tokenizer takes long, so plain ones go without."""
+        text = spelling.strip().replace("_", " ")
+        words = text.split()
+        return self.read([Doc(Vocab(), words) if are_plain(words) else self.tokenizer(text)])
+
     @cached_property
     def tokenizer(self) -> "spacy.tokenizer.Tokenizer":
         return spacy.blank(self.lang).tokenizer
@@ -159,6 +166,10 @@ class Analyser(Part):
     @cached_property
     def _spellings(self) -> Spellings:
         return Spellings(self.language, self.common)
+
+
+def are_plain(words: Sequence[str]) -> bool:
+    return all(word.isalpha() and word.isascii() for word in words)
 
 
 def head_start(text: str, language: Language) -> int:

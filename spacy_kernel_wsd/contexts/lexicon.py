@@ -11,7 +11,7 @@ from ..arrays import Index, Ragged, are_below, home_slot, require, value_of
 from ..compiled import compiled, inner, prefetch
 from ..inventory.pos import ANY, VERB
 from ..inventory.table import Inventory
-from .analyser import Analyser
+from .analyser import Analyser, are_plain
 from .features import mix
 from .language import PARTICLE
 from .spellings import HYPHEN
@@ -182,7 +182,7 @@ def _insert(found: np.ndarray, count: int, reading: tuple) -> bool:
 def _tokenisations(spelling: str, analyser: Analyser) -> set[tuple[str, ...]]:
     """A spelling as the tokenizer would cut it, without hyphens; and uncut, as it may come."""
     words = tuple(spelling.replace("_", " ").split()) or (spelling,)
-    if all(word.isalpha() and word.isascii() for word in words):
+    if are_plain(words):
         return {words}
     cut = tuple(token.text for token in analyser.tokenizer(" ".join(words)) if token.text != "-")
     return {words, cut or words}

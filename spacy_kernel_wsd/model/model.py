@@ -68,7 +68,7 @@ class Model(Part):
         names = spelling.islower() and all(inventory.capitalised_share[exact] == 1)
         if exact and not (inflected or names):
             return exact
-        tokens = self.analyser.read_texts([spelling.strip().replace("_", " ")])
+        tokens = self.analyser.read_word(spelling)
         readings = self.finder.lexicon.match(tokens, 0, min(len(tokens), 1))
         # Alone, a word's tag is a guess, and so its lemma must not lead to other parts of speech.
         pos = inventory.word_pos[readings.words].astype(int)

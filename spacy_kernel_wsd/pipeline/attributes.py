@@ -190,4 +190,5 @@ def _set(name: str, token: Token, value: Any) -> None:
 
 @lru_cache(maxsize=1 << 16)
 def _head_start(text: str, lang: str) -> int:
-    return head_start(text, bare_language(lang))
+    # A Doc that was read into a bare Vocab has no language.
+    return head_start(text, bare_language(lang or "xx"))
