@@ -97,7 +97,7 @@ def quantise(network: Network, sample: Sequence[str], notice: str = "") -> TwoSi
     inputs = torch.from_numpy(pack(batch, SENTENCE_PIECES).inputs)
     _smooth(network, inputs)
     spread = np.full(WIDTH, _Graph(network)(*inputs)[0].std().item(), np.float32)
-    graph = quantised_graph(_Graph(network), inputs[:, :1], INPUTS, OUTPUTS)
+    graph = quantised_graph(_Graph(network), list(inputs[:, :1]), INPUTS, OUTPUTS)
     vocabulary = np.frombuffer(network.tokenizer.to_str().encode(), np.uint8)
     return TwoSided(graph, vocabulary, np.zeros_like(spread), spread, notice=notice)
 

@@ -21,7 +21,7 @@ class Matcher:
     """The `senses.npz` of the encoder's export. Without it, definitions are read when needed."""
     offsets: float = 1.0
     """How much of what the encoder learnt from a synset's examples joins its definition."""
-    contrast: float = 1.0
+    contrast: float = 0.3
     """How much of the mean of the inventory's unread definitions is taken from each context."""
     levels: int = 127
     weight: float = 30.0

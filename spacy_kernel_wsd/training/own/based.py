@@ -17,8 +17,8 @@ _PREFIX = "base "
 # What a base's kernels weigh together, as a share of the recipe's own.
 _ENCODER_SHARE = 1.0
 _OTHER_SHARE = 0.2
-# Beside an encoder: its weight, and the factor on the other ways of reading definitions.
-_MATCHING, _BESIDE = 14.0, 0.5
+# Beside an encoder: its weight, and the factors on the other ways of reading definitions.
+_MATCHING, _WORDS, _MEANINGS = 20.0, 1.25, 0.65
 _LIKENESS = {"usual": 0.6, "weight": 10.0}
 
 
@@ -29,7 +29,8 @@ def with_base(recipe: Recipe, base: Model) -> Recipe:
     kernel, learners = _PREFIX + matching.kernel, dict(recipe.learners)
     for name, learner in recipe.learners.items():
         if isinstance(learner, Definitions | Meanings):
-            learners[name] = replace(learner, weight=learner.weight * _BESIDE)
+            factor = _WORDS if isinstance(learner, Definitions) else _MEANINGS
+            learners[name] = replace(learner, weight=learner.weight * factor)
             learners["encoder"] = Matcher(kernel, weight=_MATCHING)
         elif isinstance(learner, Likeness):
             learners[name] = replace(learner, kernel=kernel, **_LIKENESS)

@@ -94,7 +94,7 @@ def suited(recipe: Recipe, examples: Examples, linked: Linked | Wordnet | None) 
     is_own = inventory.id == OWN
     has_prior = any(isinstance(each, SenseFrequency) for each in learners.values())
     if not has_prior and (not is_own or inventory.frequencies.any()):
-        learners["prior"] = SenseFrequency(listed=0.8, weight=0.5)
+        learners["prior"] = SenseFrequency(listed=0.8, weight=0.7)
     if isinstance(linked, Linked):
         learners["linked"] = Lender(linked)
     for name, each in learners.items():

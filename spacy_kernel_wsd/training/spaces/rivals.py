@@ -54,7 +54,9 @@ class RivalLearner:
         if not any(fields):
             return None
         firsts = np.full((len(fields), ANY + 1), -1, np.int32)
-        own, rows, contests = np.zeros((len(inventory), vectors.shape[1] - 1), np.float32), [], []
+        own = np.zeros((len(inventory), vectors.shape[1] - 1), np.float32)
+        rows: list[list[int]] = []
+        contests: list[tuple] = []
         for word, senses in self._contenders(np.array([bool(each) for each in fields])):
             # The first field, a noun's if there is one, also serves the classes that have none.
             firsts[word] = len(contests)
@@ -64,7 +66,7 @@ class RivalLearner:
                     each = contest(self._gate, sense, field, vectors[field.rows])
                     each.offsets[:] += _SEVERAL * (len(senses) > 1) + _NEVER * inventory.nones[row]
                     own[row] = each.own
-                    rows.append(field.rows)
+                    rows.append(field.rows.tolist())
                     contests.append(each[1:])
         standings, weights, offsets = (np.vstack(x, dtype="f") for x in zip(*contests, strict=True))
         others = Vectors.of(vectors[:, :-1], _LEVELS), vectors[:, -1].copy()
@@ -87,7 +89,7 @@ class RivalLearner:
             blocks += (above := list(self._above(lemma)))
             extra = np.arange(size, size := size + sum(map(len, above)))
             fields.append(list(self._fields(words, known, extra)))
-        return fields, np.vstack(blocks or [[0]])
+        return fields, np.vstack(blocks or [np.zeros(1)])
 
     def _fields(self, words: list[int], known: np.ndarray, extra: np.ndarray) -> Iterator[Field]:
         wordnet, prior = self._lent.model.inventory, self._lent.model.components["prior"]
