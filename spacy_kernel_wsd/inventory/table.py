@@ -190,7 +190,8 @@ class Inventory(Part):
 
     def outlines(self, rows: np.ndarray) -> dict[int, tuple]:
         """What a Doc keeps of each sense: its lemma, part of speech, definition and any link."""
-        words, synsets, found = self.sense_words[rows], self.synsets[rows], {}
+        words, synsets = self.sense_words[rows], self.synsets[rows]
+        found: dict[int, tuple] = {}
         links, definitions = self.links.take(synsets), self.definitions.take(synsets)
         wordnet = any(links) and find_inventory(WORDNET)
         columns = rows.tolist(), self.lemmas.take(words), self.word_pos[words].tolist()

@@ -26,8 +26,8 @@ class Cosines(Part):
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         targets, senses = batch.pairs
         rows = self.synsets.rows(batch.inventory, senses)
-        context = sum(np.float32(x) * batch.features(name) for name, x in self.kernels.items())
-        return {"": self.synsets.vectors.dots(rows, np.asarray(context), targets)}
+        terms = [x * np.asarray(batch.features(name)) for name, x in self.kernels.items()]
+        return {"": self.synsets.vectors.dots(rows, sum(terms[1:], terms[0]), targets)}
 
     def check(self, inventory: Inventory, kernels: Mapping[str, Kernel]) -> None:
         require(self.kernels, "a kernel")

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import require
 from ..contexts.analyser import Analyser
 from ..contexts.finder import Finder, Targets
-from ..contexts.lexicon import BY_BASE, BY_FORM
+from ..contexts.lexicon import BY_BASE, BY_FORM, BY_LEMMA
 from ..contexts.targets import Contexts
 from ..inventory.pos import ANY
 from ..inventory.table import Inventory
@@ -72,7 +72,7 @@ class Model(Part):
         readings = self.finder.lexicon.match(tokens, 0, min(len(tokens), 1))
         # Alone, a word's tag is a guess, and so its lemma must not lead to other parts of speech.
         pos = inventory.word_pos[readings.words].astype(int)
-        bits = BY_FORM | 1 << BY_BASE + pos
+        bits = BY_FORM | 1 << BY_BASE + pos | BY_LEMMA * (not tokens.tags.any())
         fitting = readings.is_multiword | (readings.routes & bits > 0) | (pos == ANY)
         found = readings.words[fitting & (readings.last == len(tokens) - 1)].tolist()
         return list(dict.fromkeys([*found, *exact] if names else [*exact, *found]))

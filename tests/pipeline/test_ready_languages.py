@@ -81,3 +81,13 @@ def test_own_definitions_need_no_word_in_common_with_the_text():
     nlp = train(senses=senses, lang="de").nlp
     assert nlp("Die Bänke stehen neben Tischen und Stühlen.")[1]._.sense == "2"
     assert nlp("Die Banken erhöhen Zinsen und Gebühren.")[1]._.sense == "1"
+
+
+@installed
+def test_a_glossary_lies_on_top_of_a_ready_model():
+    senses = [
+        {"word": "nube", "sense": "red", "definition": "servidores y datos en internet"},
+        {"word": "nube", "sense": "cielo", "definition": "vapor de agua que trae lluvia"},
+    ]
+    doc = train(senses=senses, base="es").nlp("Las nubes traen tormentas y el perro ladra.")
+    assert (doc[1]._.sense, doc[6]._.sense) == ("cielo", "perro-02084071-n")

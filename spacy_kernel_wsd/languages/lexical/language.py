@@ -172,7 +172,7 @@ class Lexical(Generic):
         orths = tokens.orths[positions].tolist()
         for orth, doc in dict(zip(orths, tokens.docs[positions].tolist(), strict=True)).items():
             if orth not in known:
-                form = plain(text := tokens.strings[doc][orth])
+                form = plain(text := str(tokens.strings[doc][orth]))
                 is_noun = self.has_capital_nouns and text[:1].isupper()
                 known[orth] = self.term(self.lemma(form.capitalize() if is_noun else form))
         return np.fromiter(map(known.__getitem__, orths), np.uint64, len(orths))

@@ -15,6 +15,7 @@ English words that are spelt like this one; how many of the word's senses one En
 synset has; the synset's neighbours; its largest share of the uses of any English word; and how
 many words the lemma has."""
 
+_ENGLISH = "count", "cognate", "translation", "neighbours"
 _ALIKE = 0.55
 _SOUNDS = str.maketrans("kzy", "csi", "h")
 
@@ -27,7 +28,8 @@ def english_rows(inventory: Inventory) -> np.ndarray:
 
 
 def gather_clues(inventory: Inventory, rows: np.ndarray) -> np.ndarray:
-    """A row for each sense, given its `english_rows`. One with no link is taken to be rare."""
+    """A row for each sense, given its `english_rows`. One with no link is as common as the
+    mean of its word's others."""
     english = usage()
     values = np.tile([0.3, 1, 1, 0.05, 1, 3, 1, 1], (len(inventory), 1))
     count, sources, synonyms, cognate, translation, neighbours, main, length = values.T
@@ -49,7 +51,12 @@ def gather_clues(inventory: Inventory, rows: np.ndarray) -> np.ndarray:
     np.maximum.at(translation, senses, sizes[groups])
     main[linked] = 0.15
     np.maximum.at(main, senses, shares)
-    return np.log(values)
+    clues, words = np.log(values), inventory.sense_words
+    known = np.bincount(words, rows >= 0)[words]
+    for clue in (clues[:, CLUES.index(name)] for name in _ENGLISH):
+        means = np.bincount(words, clue * (rows >= 0))[words] / np.maximum(known, 1)
+        np.copyto(clue, means, where=(rows < 0) & (known > 0))
+    return clues
 
 
 def _are_alike(first: str, second: str) -> bool:

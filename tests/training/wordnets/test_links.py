@@ -78,6 +78,11 @@ def test_a_doc_keeps_what_the_senses_say(nlp):
     assert list(inventory.outlines(np.arange(len(inventory))).values()) == expected
 
 
+def test_a_typed_form_leads_to_its_word(nlp):
+    model = nlp.get_pipe("kernel_wsd").sense_model
+    assert model.words("bancos") == model.inventory.words("banco")
+
+
 def test_the_clues_of_a_sense(nlp):
     inventory = nlp.get_pipe("kernel_wsd").sense_model.inventory
     table = np.exp(gather_clues(inventory, english_rows(inventory)))
@@ -157,3 +162,13 @@ def test_chinese_on_ready_tokens(tmp_path):
 def test_an_unknown_clue_is_refused():
     with pytest.raises(ConfigError, match="count, sources"):
         Links(prior={"luck": 1})
+
+
+def test_senses_without_a_link_compete_through_their_definitions(files):
+    own = [{"word": "planta", "pos": "n", "sense": "piso", "definition": "nivel con ascensor"}]
+    nlp = train(senses=[*files, *own], lang="es").nlp
+    chances = [
+        {sense.key: p for sense, p in nlp.get_pipe("kernel_wsd").explain(nlp(text)[1]).candidates}
+        for text in ("La planta tiene ascensor.", "La planta tiene hojas.")
+    ]
+    assert chances[0]["piso"] > 0.5 > chances[1]["piso"]
