@@ -32,7 +32,7 @@ class Hierarchy:
         while ancestors and len(found) < count:
             ancestor = ancestors.popleft()
             below = breadth_first_order(self._children, ancestor, return_predecessors=False)
-            new = np.setdiff1d(below, found)
+            new = np.setdiff1d(below[(self._offsets[below] >= 0) | (below == synset)], found)
             nearest = np.abs(self._offsets[new] - self._offsets[synset]).argsort(kind="stable")
             found += new[nearest[: count - len(found)]].tolist()
             parents = [row for row in self.wordnet.hypernyms[ancestor] if row not in visited]
@@ -49,7 +49,9 @@ class Hierarchy:
 
     @cached_property
     def _offsets(self) -> np.ndarray:
-        return np.array([int(name.partition("-")[0]) for name in self.wordnet.synset_ids])
+        """-1 for an added synset, which is no neighbour."""
+        heads = (name.partition("-")[0] for name in self.wordnet.synset_ids)
+        return np.array([int(head) if head.isdecimal() else -1 for head in heads])
 
 
 def gloss_contexts(
