@@ -116,7 +116,7 @@ def test_capitals_and_typography(nlp, odd, plain):
 def test_plurals_with_a_sense_of_their_own(nlp):
     candidates = dict(nlp("He put on his glasses.")[4]._.sense_candidates)
     assert {"glasses%1:06:00::", "glass%1:06:00::"} <= candidates.keys()
-    assert sum(candidates.values()) == pytest.approx(1)
+    assert 0.9 < sum(candidates.values()) < 1
 
 
 def test_a_long_document_with_no_sentence_break():

@@ -3,12 +3,11 @@
 import numpy as np
 from spacy.strings import get_string_id
 
-from ...compiled import compiled
 from ...contexts.lexicon import MAX_GAP
 from ...contexts.places import compile_places, positions_at
 from ...contexts.spellings import HYPHEN, LOWER, NUMBER
 from ...contexts.tokens import FORMS, Readings, Tokens
-from ...inventory.pos import ANY, NOUN, VERB
+from ...inventory.pos import ANY
 from .tags import PENN_NAMES, penn_mask
 
 _FUNCTION_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
@@ -17,9 +16,6 @@ _AMPERSAND, _SEMICOLON = get_string_id("&"), get_string_id(";")
 _IN_OBJECT = penn_mask("CD DT HYPH JJ JJR JJS NN NNP NNPS NNS PDT POS PRP PRP$ VBN")
 _PARTICLE, _PREPOSITION = penn_mask("RP"), penn_mask("IN")
 _BESIDE = compile_places("-1", "+1")
-_TAKES_INFINITIVE, _NOUNS = penn_mask("MD TO"), penn_mask("NN NNS")
-_PARTICLES, _ADJECTIVES = penn_mask("IN NN RB RP"), penn_mask("JJ")
-_HYPHENATED, _SETTLED, _RIVALS = 8, 0.9, 8
 _LONGEST_AFFIX = 2
 _AUXILIARIES = """am are be been being is was were 'm 're 's had has have having 'd 've did do
 does""".split()
@@ -50,46 +46,6 @@ def encloses_object(tokens: Tokens, split: Readings) -> np.ndarray:
     tags, ends_clause = tokens.codes[split.particle], (after < 0) | (tokens.shapes[after] > NUMBER)
     is_particle = _PARTICLE[tags] | _PREPOSITION[tags] & ends_clause
     return is_particle & _IN_OBJECT[tokens.codes[gap]].all(axis=1)
-
-
-def correct(tokens: Tokens, readings: Readings, pos: np.ndarray, chances: np.ndarray) -> None:
-    """`pos` is each word's part of speech."""
-    tags = _TAKES_INFINITIVE, _NOUNS, _PARTICLES, _ADJECTIVES
-    _correct(*readings, pos, tokens.codes, tokens.sentences, *tags, chances)
-
-
-@compiled
-def _correct(
-    words: np.ndarray,
-    first: np.ndarray,
-    last: np.ndarray,
-    particle: np.ndarray,
-    routes: np.ndarray,
-    pos: np.ndarray,
-    codes: np.ndarray,
-    sentences: np.ndarray,
-    takes_infinitive: np.ndarray,
-    nouns: np.ndarray,
-    particles: np.ndarray,
-    adjectives: np.ndarray,
-    chances: np.ndarray,
-) -> None:
-    for row in range(len(words)):
-        at, kind = first[row], pos[words[row]]
-        if particle[row] >= 0 or not routes[row] & 1:
-            continue
-        if last[row] > at:
-            # A noun whose plural is on its first word: "heirs apparent", "runners-up".
-            joined = routes[row] & _HYPHENATED > 0 and particles[codes[last[row]]]
-            if kind == NOUN and nouns[codes[at]] and (joined or adjectives[codes[last[row]]]):
-                chances[row] = max(chances[row], _SETTLED)
-        elif kind == VERB and at and takes_infinitive[codes[at - 1]]:
-            # After a modal, "saw" is itself, and no form of "see".
-            for other in range(max(row - _RIVALS, 0), min(row + _RIVALS, len(words))):
-                is_rival = first[other] == last[other] == at and particle[other] < 0
-                inflected = pos[words[other]] == VERB and not routes[other] & 1
-                if is_rival and inflected and sentences[at - 1] == sentences[at]:
-                    chances[row], chances[other] = max(chances[row], chances[other]), 0
 
 
 def kind_of_word(tokens: Tokens, position: int) -> str:

@@ -10,7 +10,7 @@ from ...arrays import Index
 from ...contexts.spellings import unaccented
 from ...contexts.tokens import Tokens
 from ..generic import UNIVERSAL_CLASSES, Generic
-from . import foreign, grammar
+from . import corrections, foreign, grammar
 from .capitals import mark_styles
 from .marks import MARKS
 from .morphology import Morphology
@@ -31,7 +31,7 @@ class English(Generic):
     tagger: Tagger | None = None
 
     is_grammatical = staticmethod(grammar.is_grammatical)  # type: ignore[assignment]
-    correct = staticmethod(grammar.correct)  # type: ignore[assignment]
+    correct = staticmethod(corrections.correct)  # type: ignore[assignment]
     encloses_object = staticmethod(grammar.encloses_object)  # type: ignore[assignment]
     kind_of_word = staticmethod(grammar.kind_of_word)  # type: ignore[assignment]
     is_foreign = staticmethod(foreign.is_foreign)  # type: ignore[assignment]

@@ -37,7 +37,13 @@ def save(model: Part, folder: Path, borrow: str | None = None) -> list[str]:
     """
     packed, previous = pack(model), _files_in(folder)
     lent = _description(ready_folder(borrow))["parts"] if borrow else {}
-    lent = lent.keys() & list(packed)[:-1]
+    # Components are lent only inside their model, since retraining changes them.
+    whole_model = any(lent[key]["name"] == "model" for key in lent.keys() & list(packed)[:-1])
+    lent = [
+        key
+        for key in lent.keys() & list(packed)[:-1]
+        if whole_model or not hasattr(packed[key].part, "uses")
+    ]
     description = _describe(packed)
     for version, entry in description["parts"].items():
         if version in lent:

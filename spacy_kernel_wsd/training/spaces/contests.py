@@ -103,7 +103,7 @@ def contest(gate: Gate, sense: Contender, field: Field, rivals: np.ndarray) -> C
     worth, *columns = zip(*views, strict=True)
     vector, used, claims, mixed = (np.average(each, 0, worth) for each in columns)
 
-    in_class = np.mean((sense.classes == field.pos) | (field.pos == ANY))
+    in_class = np.mean(np.isin(sense.classes, (field.pos, ANY)) | (field.pos == ANY))
     cases = [0, 0, -_NAME, 0]
     if sense.shape != LOWER:
         cases = [0, -_CASE, _CASE * field.in_lower_case, -_SHOUT * (sense.shape == UPPER)]

@@ -23,11 +23,12 @@ from ...resources.two_sided import TwoSided
 from ..examples import Examples
 from ..matrices import chunks_of
 from .contests import SHARED, WITH_ENCODER, Contender, Field, Gate, contest
-from .lender import Lent, likely_pos, wording
+from .lender import Lent, likely_pos
 
 _PRIOR_POWER = 0.6
 # Log odds: whoever lists several senses has seldom left out a common one.
-_SEVERAL, _NEVER = 1.3, -50.0
+_SEVERAL, _NEVER = 0.9, -50.0
+_ARTICLES = "a ", "an ", "the "
 _MOSTLY = 0.8
 _WORDS_A_CHUNK = 500
 _LEVELS = 127
@@ -116,15 +117,18 @@ class RivalLearner:
             senses: dict[int, list[Contender]] = {word: [] for word in words.tolist()}
             for at, row in enumerate(rows.tolist()):
                 word, mine = int(inventory.sense_words[row]), slice(*bounds[row : row + 2])
-                batch, pos = examples.batch(mine), NOUN if stated[at] == ANY else stated[at]
+                batch, definition = examples.batch(mine), inventory.sense(row).definition or ""
+                shape = self._shape(inventory.lemmas[word], written[mine])
+                is_noun = shape != LOWER or definition.lower().startswith(_ARTICLES)
+                pos = NOUN if stated[at] == ANY and is_noun else stated[at]
                 shown = self.kernels if len(batch.contexts) else ()
                 senses[word].append(
                     Contender(
                         [np.asarray(batch.features(name)) for name in shown],
                         classes[mine] if shown else np.array([pos]),
-                        vectors[at] if wording(inventory, row) else None,
+                        vectors[at] if definition else None,
                         links[[at]],
-                        self._shape(inventory.lemmas[word], written[mine]),
+                        shape,
                     )
                 )
             yield from senses.items()

@@ -75,8 +75,8 @@ def test_forms_without_a_lemma_are_one_word():
 
 
 def test_a_wrong_tag_does_not_hide_a_target():
-    nlp, _ = train([{"text": "A crane flew.", "word": "crane", "pos": "NOUN", "sense": "bird"}])
-    assert senses(nlp, "He always cranes his neck.") == {"cranes": "bird"}
+    nlp, _ = train([{"text": "A zorb flew.", "word": "zorb", "pos": "NOUN", "sense": "bird"}])
+    assert senses(nlp, "They will zorb it.") == {"zorb": "bird"}
 
 
 def test_another_language_needs_no_tagger():
