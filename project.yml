@@ -131,7 +131,7 @@ commands:
     script:
       - >-
         python scripts/ship.py training/en_contextual/model-last
-        contextual/spacy_kernel_wsd_contextual/model --megabytes 50 --borrow en
+        contextual/spacy_kernel_wsd_contextual/model --megabytes 50 --borrow en --compress
     deps: [training/en_contextual/model-last]
     no_skip: true
 

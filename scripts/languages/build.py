@@ -4,10 +4,10 @@ import argparse
 import json
 from dataclasses import replace
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import spacy
 
+from scripts.ship import compress
 from spacy_kernel_wsd.dictionaries.formats import Senses, read_dictionaries
 from spacy_kernel_wsd.model.catalogue import LANGUAGES
 from spacy_kernel_wsd.model.saving import storage
@@ -60,14 +60,6 @@ def share_parts(folders: list[Path]) -> None:
                 (folder / entry["file"]).unlink()
                 description["parts"][version] = {"name": entry["name"], "from": lender.name}
         (folder / storage.DESCRIPTION).write_text(json.dumps(description, indent=2))
-
-
-def compress(file: Path) -> None:
-    with ZipFile(file) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    with ZipFile(file, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from spacy_kernel_wsd.contexts.given import given_targets
 from spacy_kernel_wsd.corpora.docs import to_docs
 from spacy_kernel_wsd.corpora.formats import read_labelled
 from spacy_kernel_wsd.model.batch import Batch, softmax
-from spacy_kernel_wsd.model.cosines import Cosines
+from spacy_kernel_wsd.model.components.cosines import Cosines
 from spacy_kernel_wsd.training.fit import Recipe, train
 from spacy_kernel_wsd.training.own.dictionary import dictionaries_material
 from spacy_kernel_wsd.training.sources import own_analyser

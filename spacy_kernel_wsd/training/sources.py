@@ -21,7 +21,7 @@ from ..files.streams import Layout, read_documents
 from ..languages.choice import bare_language
 from ..model.batch import in_use
 from ..model.catalogue import LANGUAGES, is_installed, is_ready
-from ..model.corrections import Corrections
+from ..model.components.corrections import Corrections
 from ..model.model import Model
 from ..model.opening import open_model
 from ..model.saving.storage import DESCRIPTION

@@ -5,8 +5,8 @@ import pytest
 import spacy
 
 from spacy_kernel_wsd.compiled import interpreted
+from spacy_kernel_wsd.model.components.shared import _add_product
 from spacy_kernel_wsd.model.opening import open_model
-from spacy_kernel_wsd.model.shared import _add_product
 
 
 @pytest.mark.parametrize(("rows", "depth", "width"), [(0, 4, 4), (1, 3, 5), (11, 202, 128)])

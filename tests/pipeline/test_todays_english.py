@@ -38,7 +38,7 @@ def sense(nlp, text, word):
         ("The race tests your stamina.", "stamina", "stamina%1"),
         ("The court awarded damages.", "damages", "damages%1"),
         ("The shop sells leather goods.", "goods", "good"),
-        ("Both heirs apparent attended.", "heirs", "heir_apparent%1"),
+        ("They are the heirs apparent.", "heirs", "heir_apparent%1"),
         ("The runners-up got medals.", "runners", "runner-up%1"),
         ("We shivered in the raw wind.", "raw", "raw%"),
         ("They plan to found a school.", "found", "found%2"),

@@ -31,19 +31,19 @@ from ...resources.encoder import Encoder
 from ...resources.synonyms import Synonyms
 from ...resources.synset_vectors import LinkedDomains, SynsetVectors
 from ...resources.two_sided import TwoSided
-from ..borrowed import BorrowedComponent
-from ..corrections import Corrections
-from ..cosines import Cosines
+from ..components.borrowed import BorrowedComponent
+from ..components.corrections import Corrections
+from ..components.cosines import Cosines
+from ..components.experts import DenseWeights, Experts, SparseWeights, SupportVectors
+from ..components.linked import Linked
+from ..components.matching import Matching
+from ..components.overlap import Overlap
+from ..components.prior import Prior
+from ..components.shared import DefinitionSide, Shared
+from ..components.space import SharedSpace
 from ..doubt import Doubt
-from ..experts import DenseWeights, Experts, SparseWeights, SupportVectors
-from ..linked import Linked
-from ..matching import Matching
 from ..model import Model
-from ..overlap import Overlap
-from ..prior import Prior
 from ..rivals import Rivals
-from ..shared import DefinitionSide, Shared
-from ..space import SharedSpace
 
 _KINDS: dict[str, tuple[type, str]] = {
     "ragged": (Ragged, "starts values"),

@@ -19,7 +19,7 @@ from ...inventory.known import WORDNET, find_inventory
 from ...inventory.table import OWN
 from ...parts import digest
 from ..catalogue import mismatch
-from ..prior import CAPITALISATIONS
+from ..components.prior import CAPITALISATIONS
 from . import schema
 from .archive import open_archive, read_array
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...kernels.base import check_setting
-from ...model.borrowed import BorrowedComponent
+from ...model.components.borrowed import BorrowedComponent
 from ...model.opening import open_model
 from ..examples import Examples
 

@@ -14,7 +14,7 @@ from ...contexts.analyser import Analyser
 from ...contexts.features import Vectors
 from ...inventory.pos import ANY, NOUN, PARTS_OF_SPEECH
 from ...kernels.base import resource
-from ...model.shared import DefinitionSide, Shared
+from ...model.components.shared import DefinitionSide, Shared
 from ...resources.domain_model import DomainModel
 from ..examples import Examples
 

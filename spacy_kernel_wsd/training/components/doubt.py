@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from ...model.batch import softmax
+from ...model.components.matching import Matching
+from ...model.components.shared import Shared
 from ...model.doubt import Doubt
-from ...model.matching import Matching
 from ...model.model import Model
-from ...model.shared import Shared
 from ..calibration import HeldOut, scores_of
 
 _SPACES = Shared, Matching

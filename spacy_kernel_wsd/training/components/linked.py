@@ -6,7 +6,7 @@ import numpy as np
 
 from ...inventory.pos import PARTS_OF_SPEECH
 from ...inventory.table import Inventory
-from ...model.linked import Linked
+from ...model.components.linked import Linked
 from ...model.model import Model
 from ...model.opening import open_model
 from ..examples import Examples

@@ -7,7 +7,7 @@ import numpy as np
 from ...contexts.features import Vectors
 from ...kernels.base import check_setting, resource
 from ...kernels.contextual import Contextual
-from ...model.matching import Matching, read_definitions
+from ...model.components.matching import Matching, read_definitions
 from ...resources.two_sided import TwoSided
 from ..examples import Examples
 

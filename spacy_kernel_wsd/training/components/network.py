@@ -10,7 +10,7 @@ from ...contexts.features import FeatureTable, Sparse, Vectors
 from ...errors import ConfigError
 from ...kernels.base import FeatureKernel
 from ...model.batch import softmax
-from ...model.shared import Shared
+from ...model.components.shared import Shared
 from ..examples import Examples
 from ..matrices import chunks_of, compact, stack
 from .embeddings import Embeddings
@@ -65,7 +65,7 @@ class Inputs:
 
 
 class Network:
-    """Contexts and senses mapped into one space; see `model.shared.Shared`."""
+    """Contexts and senses mapped into one space; see `model.components.shared.Shared`."""
 
     def __init__(
         self, settings: Settings, inputs: Inputs, glosses: np.ndarray, parts: sparse.csr_array

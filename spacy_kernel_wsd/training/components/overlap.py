@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Ragged, starts_of
 from ...kernels.base import check_setting, resource
-from ...model.overlap import Overlap
+from ...model.components.overlap import Overlap
 from ...resources.domain_model import DomainModel
 from ..examples import Examples
 from ..resources.domains import weigh_documents

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...model.experts import Experts
-from ...model.prior import CAPITALISATIONS, Prior, capitalisation
+from ...model.components.experts import Experts
+from ...model.components.prior import CAPITALISATIONS, Prior, capitalisation
 from ..examples import Examples
 
 _LEANING = 4

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from tqdm import tqdm
 
-from ...model.shared import Shared
+from ...model.components.shared import Shared
 from ..examples import Examples
 from ..matrices import chunks_of
 from .definition_side import learn_side

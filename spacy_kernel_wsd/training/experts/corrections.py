@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from ...model.batch import softmax
-from ...model.corrections import Corrections
+from ...model.components.corrections import Corrections
 from ...model.model import Model
 from ..calibration import HeldOut, assign_folds, scores_of
 from ..examples import Examples

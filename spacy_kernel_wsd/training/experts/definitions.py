@@ -15,7 +15,7 @@ from ...contexts.targets import Contexts
 from ...errors import ConfigError
 from ...inventory.table import Inventory
 from ...kernels.bags import BagOfWords, Domain
-from ...model.experts import DenseWeights, Experts, SparseWeights, Weights
+from ...model.components.experts import DenseWeights, Experts, SparseWeights, Weights
 from ..examples import Examples
 
 _LONGEST = 200

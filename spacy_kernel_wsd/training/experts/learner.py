@@ -17,7 +17,13 @@ from ...contexts.features import Sparse, Vectors
 from ...errors import ConfigError
 from ...inventory.table import Inventory
 from ...kernels.base import FeatureKernel, Features, GramKernel
-from ...model.experts import DenseWeights, Experts, SparseWeights, SupportVectors, Weights
+from ...model.components.experts import (
+    DenseWeights,
+    Experts,
+    SparseWeights,
+    SupportVectors,
+    Weights,
+)
 from ..examples import Examples
 from ..matrices import chunks_of, stack
 from .word_problem import Solution, WordProblem

@@ -14,7 +14,7 @@ from ...dictionaries.senseval import read_wordnet_mapping
 from ...errors import ConfigError
 from ...kernels.bags import BagOfWords, Domain, Topic
 from ...kernels.base import FeatureKernel, check_setting
-from ...model.experts import Experts
+from ...model.components.experts import Experts
 from ...model.opening import open_model
 from ..calibration import assign_folds
 from ..examples import Examples

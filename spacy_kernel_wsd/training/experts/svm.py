@@ -7,7 +7,7 @@ from sklearn import config_context
 from sklearn.svm import SVC, LinearSVC
 
 from ...kernels.base import check_setting
-from ...model.experts import Experts
+from ...model.components.experts import Experts
 from ..examples import Examples
 from .learner import UNSEEN, ExpertLearner
 from .word_problem import Solution, WordProblem

@@ -15,7 +15,7 @@ from ...corpora.gloss_examples import synset_examples
 from ...dictionaries.dictionary import Dictionary, join
 from ...dictionaries.formats import Senses
 from ...inventory.table import OWN, Inventory, Synset
-from ...model.linked import Linked
+from ...model.components.linked import Linked
 from ...model.model import Model
 from ..components.linked import Lender, link
 from ..components.prior import SenseFrequency

@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 from spacy.util import minibatch
 
 from ...arrays import find
-from ...model.prior import CAPITALISATIONS, Prior
+from ...model.components.prior import CAPITALISATIONS, Prior
 from ...resources.domain_model import DomainModel
 from ..components.prior import SenseFrequency
 from ..examples import Examples

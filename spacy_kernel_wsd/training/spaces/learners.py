@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ...contexts.features import Vectors
 from ...inventory.table import Inventory
-from ...model.experts import DenseWeights, Experts
+from ...model.components.experts import DenseWeights, Experts
 from ...model.opening import open_model
 from ..examples import Examples
 from ..experts.definitions import contrast, defined_chunks, progress

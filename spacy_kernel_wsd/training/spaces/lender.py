@@ -13,10 +13,10 @@ from ...errors import ConfigError
 from ...inventory.pos import ANY, PARTS_OF_SPEECH, VERB
 from ...inventory.table import Inventory
 from ...model.batch import candidates, in_use
+from ...model.components.shared import DefinitionSide, Shared
+from ...model.components.space import SharedSpace
 from ...model.model import Model
 from ...model.opening import open_model
-from ...model.shared import DefinitionSide, Shared
-from ...model.space import SharedSpace
 from ..components.definition_side import Wordings, read_wordings, side_vectors
 
 # The log odds that two definitions of one word mean the same, from the cosines of their words,

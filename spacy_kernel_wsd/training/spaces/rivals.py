@@ -13,11 +13,11 @@ from ...contexts.spellings import LOWER, TITLE, UPPER
 from ...dictionaries.senseval import Definition
 from ...inventory.pos import ANY, NOUN
 from ...inventory.table import Inventory
-from ...model.borrowed import BorrowedComponent
-from ...model.matching import Matching, read_definitions
+from ...model.components.borrowed import BorrowedComponent
+from ...model.components.matching import Matching, read_definitions
+from ...model.components.prior import Prior
 from ...model.model import Model
 from ...model.opening import open_model
-from ...model.prior import Prior
 from ...model.rivals import CAPITAL, SMALL, Rivals, letters
 from ...resources.two_sided import TwoSided
 from ..examples import Examples

@@ -9,10 +9,10 @@ from ...dictionaries.dictionary import Dictionary
 from ...inventory.table import Inventory
 from ...kernels.bags import Domain
 from ...kernels.base import check_setting
-from ...model.cosines import Cosines
+from ...model.components.cosines import Cosines
+from ...model.components.prior import Prior
 from ...model.doubt import Doubt
 from ...model.model import Model
-from ...model.prior import Prior
 from ...resources.synset_vectors import LinkedDomains
 from ..components.prior import SenseFrequency
 from ..examples import Examples

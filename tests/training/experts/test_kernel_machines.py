@@ -17,7 +17,7 @@ from spacy_kernel_wsd.kernels.sequences import (
     SynonymSubsequences,
 )
 from spacy_kernel_wsd.languages.choice import bare_language
-from spacy_kernel_wsd.model.experts import DenseWeights, SparseWeights, SupportVectors
+from spacy_kernel_wsd.model.components.experts import DenseWeights, SparseWeights, SupportVectors
 from spacy_kernel_wsd.model.saving import storage
 from spacy_kernel_wsd.training.calibration import assign_folds, scores_of
 from spacy_kernel_wsd.training.experts import word_problem

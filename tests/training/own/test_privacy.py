@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from spacy_kernel_wsd import train
-from spacy_kernel_wsd.model.experts import SupportVectors
+from spacy_kernel_wsd.model.components.experts import SupportVectors
 from spacy_kernel_wsd.model.saving.archive import pack
 
 FRAMES = {

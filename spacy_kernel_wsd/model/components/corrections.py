@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import are_below, require
-from ..inventory.table import Inventory
-from ..kernels.base import Kernel
-from ..parts import Part
-from .batch import Batch
+from ...arrays import are_below, require
+from ...inventory.table import Inventory
+from ...kernels.base import Kernel
+from ...parts import Part
+from ..batch import Batch
 from .experts import Experts
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import require
-from ..inventory.table import Inventory
-from ..kernels.base import Kernel
-from ..parts import Part
-from .batch import Batch
-from .model import Model
+from ...arrays import require
+from ...inventory.table import Inventory
+from ...kernels.base import Kernel
+from ...parts import Part
+from ..batch import Batch
+from ..model import Model
 
 
 @dataclass(frozen=True, eq=False)

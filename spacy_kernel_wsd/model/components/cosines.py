@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import require
-from ..inventory.table import Inventory
-from ..kernels.base import FeatureKernel, Kernel
-from ..parts import Part
-from ..resources.synset_vectors import SynsetVectors
-from .batch import Batch
+from ...arrays import require
+from ...inventory.table import Inventory
+from ...kernels.base import FeatureKernel, Kernel
+from ...parts import Part
+from ...resources.synset_vectors import SynsetVectors
+from ..batch import Batch
 
 
 @dataclass(frozen=True, eq=False)

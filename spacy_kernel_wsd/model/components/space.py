@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..contexts.targets import Contexts
-from ..kernels.base import Kernel
-from ..parts import Part
-from .batch import Batch
+from ...contexts.targets import Contexts
+from ...kernels.base import Kernel
+from ...parts import Part
+from ..batch import Batch
 from .shared import Shared
 
 

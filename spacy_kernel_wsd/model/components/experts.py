@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import are_below, are_starts, require
-from ..compiled import compiled, prefetch
-from ..contexts.features import Sparse, Vectors
-from ..inventory.table import Inventory
-from ..kernels.base import FeatureKernel, GramKernel, Kernel
-from ..parts import Part
-from .batch import Batch
+from ...arrays import are_below, are_starts, require
+from ...compiled import compiled, prefetch
+from ...contexts.features import Sparse, Vectors
+from ...inventory.table import Inventory
+from ...kernels.base import FeatureKernel, GramKernel, Kernel
+from ...parts import Part
+from ..batch import Batch
 
 _GUESSES, _NEAR = 3, 16
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import require
-from ..contexts.language import NAME
-from ..contexts.spellings import BLANK_LINE, TITLE, UPPER
-from ..contexts.targets import Contexts
-from ..inventory.table import Inventory
-from ..kernels.base import Kernel
-from ..parts import Part
-from .batch import Batch
+from ...arrays import require
+from ...contexts.language import NAME
+from ...contexts.spellings import BLANK_LINE, TITLE, UPPER
+from ...contexts.targets import Contexts
+from ...inventory.table import Inventory
+from ...kernels.base import Kernel
+from ...parts import Part
+from ..batch import Batch
 
 CAPITALISATIONS = 64, 2, 2
 _CAPITAL = np.isin(np.arange(BLANK_LINE + 1), (TITLE, UPPER)).astype(int)

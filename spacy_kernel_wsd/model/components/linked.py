@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import are_below, require
-from ..inventory.table import Inventory
-from ..kernels.base import Kernel
-from ..parts import Part
-from .batch import Batch, candidates, softmax
-from .model import Model
+from ...arrays import are_below, require
+from ...inventory.table import Inventory
+from ...kernels.base import Kernel
+from ...parts import Part
+from ..batch import Batch, candidates, softmax
+from ..model import Model
 
 _UNSHARED = -3.0
 """The log probability of a sense that the other model lacks."""

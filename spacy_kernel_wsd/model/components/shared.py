@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import require
-from ..compiled import compiled, inner
-from ..contexts.features import FeatureTable, Sparse, Vectors
-from ..inventory.table import Inventory
-from ..kernels.base import FeatureKernel, Kernel
-from ..parts import Part
-from .batch import Batch
+from ...arrays import require
+from ...compiled import compiled, inner
+from ...contexts.features import FeatureTable, Sparse, Vectors
+from ...inventory.table import Inventory
+from ...kernels.base import FeatureKernel, Kernel
+from ...parts import Part
+from ..batch import Batch
 from .experts import check_sense_rows
 
 

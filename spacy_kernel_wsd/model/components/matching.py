@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import require
-from ..contexts.features import Vectors
-from ..inventory.table import Inventory
-from ..kernels.base import Kernel, resource
-from ..kernels.contextual import Contextual
-from ..parts import Part
-from ..resources.two_sided import TwoSided
-from .batch import Batch
+from ...arrays import require
+from ...contexts.features import Vectors
+from ...inventory.table import Inventory
+from ...kernels.base import Kernel, resource
+from ...kernels.contextual import Contextual
+from ...parts import Part
+from ...resources.two_sided import TwoSided
+from ..batch import Batch
 from .experts import check_sense_rows
 
 _SYNONYMS = 2

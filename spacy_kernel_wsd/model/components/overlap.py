@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ragged, require
-from ..compiled import compiled, prefetch
-from ..inventory.table import Inventory
-from ..kernels.base import Kernel, resource
-from ..parts import Part
-from ..resources.domain_model import DomainModel
-from .batch import Batch
+from ...arrays import Ragged, require
+from ...compiled import compiled, prefetch
+from ...inventory.table import Inventory
+from ...kernels.base import Kernel, resource
+from ...parts import Part
+from ...resources.domain_model import DomainModel
+from ..batch import Batch
 
 _OTHER_SENTENCES = 0.4
 """What a word counts for outside the target's sentence."""
