@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from spacy.tokens import Doc
@@ -19,6 +19,7 @@ from ...model.components.experts import DenseWeights, Experts, SparseWeights, We
 from ..examples import Examples
 
 _LONGEST = 200
+_TERSE = 8
 _CHUNK = 2000
 
 
@@ -28,6 +29,8 @@ class Definitions:
 
     kernels: dict[str, float]
     """Bag-of-words and domain kernels, and their weights."""
+    terse: dict[str, float] = field(default_factory=dict)
+    """Other weights, for a word whose definitions have only a few words, as expansions do."""
     labels: float = 0.5
     """What a label such as "river_bank" counts for, where there is no definition."""
     weight: float = 1.0
@@ -64,7 +67,10 @@ class Definitions:
         glosses = Contexts(tokens, words, starts, starts, np.full(len(starts), -1))
         trust = np.array([1.0 if inventory.sense(row).definition else self.labels for row in rows])
         trust *= ~np.broadcast_to(examples.lent, len(inventory))[rows]
-        for name, weight in examples.usable(self.kernels).items():
+        owners = changes(words).cumsum() - 1
+        lengths = np.bincount(owners, np.diff(tokens.doc_starts)) / np.bincount(owners)
+        for name, usual in examples.usable(self.kernels).items():
+            weight = np.where(lengths[owners] <= _TERSE, self.terse.get(name, usual), usual)
             kernel = examples.kernels[name]
             if not isinstance(kernel, BagOfWords | Domain):
                 raise ConfigError(f"Definitions suit bag-of-words and domain kernels, not {name}.")
