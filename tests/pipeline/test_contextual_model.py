@@ -92,7 +92,13 @@ def test_definitions_are_read_by_the_encoder_when_first_met(tmp_path):
     doc = nlp("A mole leaked the plans to Moscow. The mole on her cheek itched.")
     assert (doc[1]._.sense, doc[9]._.sense) == ("mole0", "mole1")
     assert len(matching._read) == 1
-    assert nlp("A mole dug tunnels under the lawn and ate worms.")[1]._.sense == "mole%1:05:00::"
+
+
+def test_a_use_that_is_not_the_users_gets_the_bases_sense():
+    senses = [{"word": "sprint", "sense": "agile", "definition": "a fixed period of software work"}]
+    nlp = train(senses=senses, base="en_contextual").nlp
+    assert nlp("We will fix it next sprint.")[5]._.sense == "agile"
+    assert nlp("She won the 100 metre sprint.")[5]._.sense == "sprint%1:04:00::"
 
 
 def test_explain_names_the_winner(capsys):
