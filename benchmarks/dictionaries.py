@@ -3,7 +3,7 @@
 python -m benchmarks.dictionaries wiktionary english.jsonl.gz dev.jsonl [--base M]
 python -m benchmarks.dictionaries acronyms uad_dict.json uad_test.json [--base M]
 python -m benchmarks.dictionaries none senseval.zip [--base M]
-python -m benchmarks.dictionaries none EnglishLS.test --sensemap EnglishLS.sensemap --words arm bank
+python -m benchmarks.dictionaries none TEST KEY --sensemap SENSEMAP --words arm bank party
 """
 
 import argparse
@@ -95,12 +95,14 @@ def acronyms(dictionary: Path, uses: Path) -> tuple[list[dict], dict[str, list]]
     return senses, tests
 
 
-def samples(path: Path, sensemap: Path | None, words: Sequence[str]) -> Iterator[list[Doc]]:
+def samples(
+    files: Sequence[Path], sensemap: Path | None, words: Sequence[str]
+) -> Iterator[list[Doc]]:
     """Each word's examples. Labels become numbers, so that they give no hint."""
     lines = (line.split() for line in sensemap.read_text().splitlines()) if sensemap else ()
     coarse, numbers = {line[0]: line[-1] for line in lines if line}, {}
     by_word = defaultdict(list)
-    for text in {text.text: text for text in read_labelled(path)}.values():
+    for text in {text.text: text for text in read_labelled(*files)}.values():
         instance = text.instances[0]
         senses = {coarse.get(sense, sense) for sense in instance.senses} - {"U"}
         if len(senses) == 1 and (not words or instance.lemma in words):
@@ -125,9 +127,11 @@ def declined(model: Model, tokens: Tokens, docs: Sequence[Doc]) -> np.ndarray:
     return model.predict(targets, View()).declined
 
 
-def none_of_mine(path: Path, sensemap: Path | None, words: Sequence[str], base: str | None) -> None:
+def none_of_mine(
+    files: Sequence[Path], sensemap: Path | None, words: Sequence[str], base: str | None
+) -> None:
     trainer, rows = Trainer(base), []
-    for docs in samples(path, sensemap, words):
+    for docs in samples(files, sensemap, words):
         tokens, labels = trainer.analyser.read(docs), np.array([label(doc) for doc in docs])
         kept, refused, lost = [], [], []
         for draw in range(DRAWS):
@@ -157,7 +161,7 @@ def main() -> None:
     parser.add_argument("--words", nargs="+", default=[])
     args = parser.parse_args()
     if args.measure == "none":
-        none_of_mine(args.files[0], args.sensemap, args.words, args.base)
+        none_of_mine(args.files, args.sensemap, args.words, args.base)
     elif args.measure == "acronyms":
         definitions(*acronyms(*args.files), args.base, args.cosine)
     else:

@@ -125,7 +125,14 @@ class Finder(Part):
 
     def _miscased(self, tokens: Tokens, readings: Readings) -> np.ndarray:
         needs_capitals = self.casing[readings.words] == ABBREVIATION
-        return needs_capitals & (tokens.records["shape"][readings.first] != UPPER)
+        miscased = needs_capitals & (tokens.records["shape"][readings.first] != UPPER)
+        for row in (miscased & (tokens.records["shape"][readings.first] != LOWER)).nonzero()[0]:
+            # A plural's ending is small: "CDs".
+            at = readings.first[row]
+            spelling = tokens.strings[tokens.docs[at]][int(tokens.orths[at])]
+            stem = spelling.removesuffix("s")
+            miscased[row] = not (len(stem) > 1 and stem.isupper())
+        return miscased
 
     def _chances(self, tokens: Tokens, readings: Readings) -> np.ndarray:
         if self.stops is not None:

@@ -6,6 +6,8 @@ from ..inventory.keys import canonical_key
 
 NO_WORD = "-"
 """In place of a dictionary's sense: this only looks like one of its words, as a name may."""
+NONES = frozenset({"none", "none of these", NO_WORD})
+"""A user's labels for a use that has none of the senses, in lower case."""
 
 
 @dataclass(frozen=True)

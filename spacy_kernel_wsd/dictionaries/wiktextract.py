@@ -63,6 +63,7 @@ def _add_word(dictionary: Dictionary, record: Any, numbers: Counter[str]) -> Non
             examples = [x for x in sense.get("examples") or () if x.get("type") != "quotation"]
             synset = Synset(
                 one_line(" ".join([] + glosses)),
+                id=one_line(next(iter(sense.get("wikidata") or ()), "")),
                 synonyms=_texts(sense.get("synonyms"), "word"),
                 examples=_texts(examples, "text"),
             )

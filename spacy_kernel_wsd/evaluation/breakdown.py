@@ -8,7 +8,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..contexts.labelled import Instance, LabelledText
+from ..contexts.labelled import NONES, Instance, LabelledText
 from ..inventory.keys import canonical_synset_id, key_word
 from ..inventory.pos import PARTS_OF_SPEECH
 from ..inventory.table import Inventory
@@ -39,6 +39,12 @@ def run_test_set(
     answers = raw_answers(texts, docs, coarse) if raw else given_answers(nlp, texts)
     inventory = model.layers[-1].inventory
     instances = [_with_keys(each, inventory) for text in texts for each in text.instances]
+    # As in training, these labels say that an example has none of a user's senses.
+    nones = {name for name in NONES if name not in component.inventory}
+    instances = [
+        replace(each, senses=tuple(x for x in each.senses if x.casefold() not in nones))
+        for each in instances
+    ]
     if coarse:
         instances = [with_heads(each, component.inventory) for each in instances]
     if not (labelled := [each for each in instances if each.senses]):

@@ -1,5 +1,6 @@
 """One sense, as `token._.sense_info` shows it."""
 
+import re
 import threading
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -35,6 +36,11 @@ class Sense:
     inventory: str = field(default="", compare=False)
     added: bool = field(default=False, compare=False)
     """Whether it is one of the senses that were added to WordNet 3.0."""
+
+    @property
+    def wikidata(self) -> str | None:
+        """Its item, where its dictionary gives one. WordNet does not."""
+        return self.synset_id if re.fullmatch(r"Q\d+", self.synset_id or "") else None
 
     @property
     def group(self) -> "Sense":

@@ -111,3 +111,12 @@ def test_damage_is_placed(tmp_path, line):
     (path := tmp_path / "words.jsonl").write_text(f"{LINES[1]}\n{line}\n")
     with pytest.raises(DataError, match="words.jsonl, line 2: "):
         read_dictionaries(path, "en")
+
+
+def test_a_sense_keeps_its_wikidata_item(tmp_path):
+    senses = [{"glosses": ["A pet."], "wikidata": ["Q144"]}, {"glosses": ["A clamp."]}]
+    record = {"word": "dog", "lang_code": "en", "pos": "noun", "senses": senses}
+    (tmp_path / "dog.jsonl").write_text(json.dumps(record))
+    inventory = train(senses=tmp_path / "dog.jsonl").nlp.get_pipe("kernel_wsd").inventory
+    assert [sense.wikidata for sense in inventory.senses("dog")] == ["Q144", None]
+    assert inventory.synset("Q144")[0].definition == "A pet."

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from spacy.tokens import Doc
@@ -29,7 +29,7 @@ class Definitions:
 
     kernels: dict[str, float]
     """Bag-of-words and domain kernels, and their weights."""
-    terse: dict[str, float] = field(default_factory=dict)
+    terse: dict[str, float] | None = None
     """Other weights, for a word whose definitions have only a few words, as expansions do."""
     labels: float = 0.5
     """What a label such as "river_bank" counts for, where there is no definition."""
@@ -70,7 +70,7 @@ class Definitions:
         owners = changes(words).cumsum() - 1
         lengths = np.bincount(owners, np.diff(tokens.doc_starts)) / np.bincount(owners)
         for name, usual in examples.usable(self.kernels).items():
-            weight = np.where(lengths[owners] <= _TERSE, self.terse.get(name, usual), usual)
+            weight = np.where(lengths[owners] <= _TERSE, (self.terse or {}).get(name, usual), usual)
             kernel = examples.kernels[name]
             if not isinstance(kernel, BagOfWords | Domain):
                 raise ConfigError(f"Definitions suit bag-of-words and domain kernels, not {name}.")

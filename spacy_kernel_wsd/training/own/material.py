@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 
 from ...contexts.analyser import Analyser
 from ...contexts.finder import ABBREVIATION, COMMON, Finder
-from ...contexts.labelled import NO_WORD, Instance
+from ...contexts.labelled import NO_WORD, NONES, Instance
 from ...contexts.lexicon import Lexicon
 from ...corpora.docs import instances_of
 from ...dictionaries.senseval import Definition
@@ -27,7 +27,6 @@ from .dictionary import illustrated
 from .words import Mention, name_words
 
 _UNASSIGNABLE = "U"
-_SPELLINGS_OF_NONE = {"none", "none of these", NO_WORD}
 
 log = logging.getLogger(__name__)
 Word = tuple[str, str]
@@ -45,7 +44,7 @@ def own_material(
     A word whose labels are all WordNet keys of `base` is left to that model: see `corrects`.
     """
     texts = [doc.text for doc in docs]
-    nones = _SPELLINGS_OF_NONE - {each.sense.casefold() for each in definitions}
+    nones = NONES - {each.sense.casefold() for each in definitions}
     instances = [[_assignable(each, nones) for each in instances_of(doc)] for doc in docs]
     mentions = [
         [_mention(each, text) for each in in_doc]
@@ -53,7 +52,7 @@ def own_material(
     ]
     defined = [Mention(each.word, each.pos, (each.sense,), True, True) for each in definitions]
     labelled = [each for in_doc in mentions for each in in_doc if each.senses]
-    if not labelled and not defined:
+    if all(each.senses == (NO_WORD,) for each in labelled) and not defined:
         raise DataError(
             "No example has a sense. Fill in the `sense` column, or give a key or a senses file."
         )
@@ -103,7 +102,7 @@ def corrects(instance: Instance, base: Model) -> bool:
     return not any(layer.words(key_word(keys[0])[0]) for layer in upper)
 
 
-def _assignable(instance: Instance, nones: set[str]) -> Instance:
+def _assignable(instance: Instance, nones: frozenset[str]) -> Instance:
     """Senseval's `U` says that no sense fits. In a user's own file it is a label like any other."""
     if not instance.item:
         senses = (NO_WORD if each.casefold() in nones else each for each in instance.senses)
@@ -185,6 +184,7 @@ def _finder(inventory: Inventory, spellings: dict[Word, set[str]], analyser: Ana
             # "US" is not "us", but "pcp" can only be "PCP".
             if is_common or language.knows(lemma) is None:
                 casing[row] = ABBREVIATION
+                forms.append((f"{lemma}s", row))
                 continue
         if not is_common:
             forms.append((language.plural(lemma), row))

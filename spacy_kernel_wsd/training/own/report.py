@@ -48,8 +48,8 @@ class WordReport:
         return f"{self.lemma} ({self.pos})" if self.pos else self.lemma
 
     def notes(self) -> Iterator[str]:
-        if self.senses == 1:
-            yield "has only one sense"
+        if not self.examples:
+            return
         if few := [f"{key} ({n})" for key, n in self.counts.items() if n < FEW_EXAMPLES]:
             yield f"needs more examples of: {', '.join(few)}"
         for label, guess, times in self.confusions[:_CONFUSIONS]:

@@ -19,7 +19,7 @@ from ...inventory.table import citation_form
 from ...kernels.bags import BagOfWords
 from ...model.layering import Selection, find_targets
 from ...model.model import Model
-from ...model.view import EVERYTHING
+from ...model.view import EVERYTHING, View
 from ...pipeline.loading import component_of
 from ..matrices import compact
 from .material import own_material
@@ -106,7 +106,7 @@ def _candidates(
 ) -> Iterator[_Candidate]:
     tokens, inventory = model.analyser.read([doc for doc, _ in batch]), model.inventory
     _, targets = next(find_targets(model, tokens, Selection(lemmas=(lemma,)), view=EVERYTHING))
-    predictions = model.predict(targets)
+    predictions = model.predict(targets, View(modern=True))
     contexts = targets.contexts.take(predictions.readings[predictions.best])
     features = _LIKENESS.unit_features(contexts, {})
     assert isinstance(features, Sparse)
@@ -121,7 +121,8 @@ def _candidates(
         (sense, best), (_, second) = [*ranked, (0, 0.0)][:2]
         word = inventory.lemmas[contexts.words[row]].replace("_", " ")
         where = text[start:end], text[left:right], start - left, end - left
-        suggestion = Suggestion(inventory.keys[sense], "", *where, word, batch[doc][1])
+        guess = "none" if predictions.declined[row] else inventory.keys[sense]
+        suggestion = Suggestion(guess, "", *where, word, batch[doc][1])
         # Copies, or the pool would keep whole batches alive.
         yield _Candidate(best - second, suggestion, *(rows[row].copy() for rows in features))
 

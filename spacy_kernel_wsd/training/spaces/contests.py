@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from ...contexts.spellings import LOWER, UPPER
 from ...inventory.pos import ANY
+from ...model.rivals import CAPITAL
 
 
 class Gate(NamedTuple):
@@ -40,7 +41,7 @@ _SCEPTICISM = 2.0
 """How many examples a definition is worth, and how many earn half the trust."""
 # Log odds. A glossary is mostly right about its owner's texts.
 _BENEFIT, _OTHER_CLASS, _CERTAIN = 0.3, -2.0, 10.0
-_CASE, _NAME, _SHOUT = 2.5, 1.0, 1.5
+_CASE, _NAME, _SHOUT, _SAME_ABBREVIATION = 2.5, 1.0, 1.5, 4.0
 
 
 class Field(NamedTuple):
@@ -104,8 +105,11 @@ def contest(gate: Gate, sense: Contender, field: Field, rivals: np.ndarray) -> C
     vector, used, claims, mixed = (np.average(each, 0, worth) for each in columns)
 
     in_class = np.mean(np.isin(sense.classes, (field.pos, ANY)) | (field.pos == ANY))
-    cases = [0, 0, -_NAME, 0]
+    cases = [0.0, 0.0, -_NAME, 0.0]
     if sense.shape != LOWER:
         cases = [0, -_CASE, _CASE * field.in_lower_case, -_SHOUT * (sense.shape == UPPER)]
+    if sense.shape == UPPER and len(shares) == 1:
+        # An abbreviation with one known meaning nearly always has it in a glossary too.
+        cases[CAPITAL] += _SAME_ABBREVIATION
     offsets = vector[-1] + _OTHER_CLASS * max(1 - 4 * in_class, 0) + np.array(cases)
     return Contest(vector[:-1], np.column_stack([shares, used, claims]), mixed, offsets)

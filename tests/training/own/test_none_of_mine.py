@@ -5,7 +5,9 @@ import pytest
 import spacy
 
 from spacy_kernel_wsd import train
+from spacy_kernel_wsd.corpora.examples import examples_from_rows
 from spacy_kernel_wsd.errors import DataError
+from spacy_kernel_wsd.evaluation.breakdown import run_test_set
 from spacy_kernel_wsd.model.rivals import evidence
 
 GLOSSARY = [
@@ -132,3 +134,26 @@ def test_the_evidence_by_hand():
     standings = np.array([[0.5, 1.0, 1.01], [0.5, 0.0, 0.01]])
     found = np.exp(evidence(np.array([0, 0]), np.log([3.0, 1.0]), standings))
     assert found[0] == pytest.approx([3 / 2 + 0.001, (0.5 / 2 + 0.02) / 0.52, 2, 1])
+
+
+def test_an_abbreviation_keeps_its_plural_and_its_only_meaning():
+    senses = [
+        {"word": "PR", "sense": "request", "definition": "pull request"},
+        {"word": "KPI", "sense": "figure", "definition": "key performance indicator"},
+    ]
+    nlp = train(senses=senses).nlp
+    assert sense_of(nlp, "Please review and merge my PRs on GitHub.", "PRs") == "request"
+    assert sense_of(nlp, "Revenue is our main KPI this quarter.", "KPI") == "figure"
+    assert sense_of(nlp, "We track three KPIs.", "KPIs") == "figure"
+    assert sense_of(nlp, "Prs is no word.", "Prs") is None
+
+
+def test_rows_labelled_none_are_not_scored_and_are_not_enough(glossary):
+    rows = [
+        {"word": "Python", "sense": "language", "text": "It is written in Python."},
+        {"word": "python", "sense": "None", "text": "The python ate a goat."},
+    ]
+    results = run_test_set(glossary, examples_from_rows(rows)).results
+    assert (results["total"], results["f"]) == (1, 1)
+    with pytest.raises(DataError, match="No example has a sense"):
+        train(rows[1:])
