@@ -3,7 +3,7 @@
 python -m benchmarks.dictionaries wiktionary english.jsonl.gz dev.jsonl [--base M]
 python -m benchmarks.dictionaries acronyms uad_dict.json uad_test.json [--base M]
 python -m benchmarks.dictionaries none senseval.zip [--base M]
-python -m benchmarks.dictionaries none TEST KEY --sensemap SENSEMAP --words arm bank party
+python -m benchmarks.dictionaries none EnglishLS.train --sensemap SENSEMAP --words arm bank party
 """
 
 import argparse
@@ -147,6 +147,8 @@ def none_of_mine(
         if kept:
             figures = np.mean(kept), np.mean(refused), np.mean([kept, refused]), np.mean(lost)
             rows.append([instances_of(docs[0])[0].lemma, *(100 * each for each in figures)])
+    if not rows:
+        raise SystemExit(f"No word has two senses with {2 * EXAMPLES} examples each.")
     rows.append(["Mean", *np.mean([row[1:] for row in rows], axis=0)])
     print_table(["Word", "Kept", "Turned away", "Mean", "Turned away with all senses known"], rows)
 

@@ -63,6 +63,8 @@ class Finder(Part):
     stops: np.ndarray | None = None
     """For a whole dictionary, whether each word is made of function words. With it, tags and
     capitals stand in for the regression."""
+    corrected: bool = True
+    """Whether the language's grammar corrects the regression. It did not in format version 1."""
 
     def __post_init__(self) -> None:
         require(
@@ -149,7 +151,8 @@ class Finder(Part):
             rows, chances = possible.nonzero()[0], np.zeros(len(possible))
             logits = self.weights.total(self._keys(tokens, readings.take(rows)))
             chances[rows] = 1 / (1 + np.exp(-logits.astype(np.float64)))
-            tokens.language.correct(tokens, readings, self.lexicon.word_pos, chances)
+            if self.corrected:
+                tokens.language.correct(tokens, readings, self.lexicon.word_pos, chances)
         if len(split := (readings.particle >= 0).nonzero()[0]):
             phrasal = split[tokens.language.encloses_object(tokens, readings.take(split))]
             chances[phrasal] = np.maximum(chances[phrasal], _PHRASAL)

@@ -64,7 +64,7 @@ _KINDS: dict[str, tuple[type, str]] = {
         links ilis""",
     ),
     "lexicon": (Lexicon, "prefixes words continues word_pos"),
-    "finder": (Finder, "lexicon casing kinds templates weights stops"),
+    "finder": (Finder, "lexicon casing kinds templates weights stops corrected"),
     "domain_model": (DomainModel, "terms idf vectors"),
     "list_finder": (ListFinder, "lexicon casing kinds stops uses"),
     "synset_vectors": (SynsetVectors, "vectors"),

@@ -85,6 +85,7 @@ def _upgraded(kind: str, fields: dict[str, Any], lang: str, notice: str) -> Any:
     if kind == "Finder":
         fields |= {
             "kinds": np.zeros_like(fields["casing"]),
+            "corrected": False,
             "templates": _FINDER_TEMPLATES.split(","),
         }
     if kind == "Prior":
