@@ -10,6 +10,8 @@ vars:
   teacher: "contextual/spacy_kernel_wsd_contextual/model"
   pretrained: "intfloat/e5-small-v2"
   encoder: "training/encoder"
+  pretrained_xx: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+  encoder_xx: "training/encoder_xx"
 
 directories: ["assets", "corpus", "training", "metrics"]
 
@@ -25,6 +27,10 @@ workflows:
     - export-encoder
     - train-contextual
     - evaluate-contextual
+  multilingual:
+    - fetch-multilingual
+    - train-multilingual
+    - train-multilingual-entries
 
 commands:
   # spaCy's own `assets` step exits with 0 on a failed download, so a script does the fetching.
@@ -167,6 +173,33 @@ commands:
     help: "Choose the settings in configs/languages.json again"
     script:
       - "python -m scripts.languages.choose assets"
+
+  # These need the `encoders` extra too, and the encoder's stages go on from their checkpoints.
+  - name: fetch-multilingual
+    help: "Do what fetch and fetch-languages do"
+    script:
+      - 'python scripts/fetch.py multilingual --mirror "${vars.mirror}"'
+
+  - name: train-multilingual
+    help: "Train the multilingual encoder on the English data and the other wordnets"
+    script:
+      - >-
+        python -m scripts.encoder.train ${vars.pretrained_xx} assets ${vars.encoder_xx}/wordnets
+        --layers 12 --frozen 4 --steps 2000 --rate 1.2e-4 --refreshes 0.15 0.55 --handicap 2
+        --modern data/modern --languages
+    deps: [data/modern]
+    outputs: ["${vars.encoder_xx}/wordnets/model.pt"]
+
+  - name: train-multilingual-entries
+    help: "Train it further, with the written entries too"
+    script:
+      - >-
+        python -m scripts.encoder.train ${vars.pretrained_xx} assets ${vars.encoder_xx}/entries
+        --layers 12 --frozen 4 --steps 3000 --rate 1e-4 --refreshes 0 0.4 --handicap 2 --seed 1
+        --modern data/modern --languages --entries data/entries
+        --start ${vars.encoder_xx}/wordnets/model.pt
+    deps: ["${vars.encoder_xx}/wordnets/model.pt", data/modern, data/entries]
+    outputs: ["${vars.encoder_xx}/entries/model.pt"]
 
   - name: fetch-papers
     help: "As fetch, with the Senseval data too"

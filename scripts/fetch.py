@@ -29,7 +29,12 @@ from urllib.parse import urlsplit
 
 from spacy_kernel_wsd.outputs import whole
 
-GROUPS = {"default": ("default",), "papers": ("default", "papers"), "languages": ("languages",)}
+GROUPS = {
+    "default": ("default",),
+    "papers": ("default", "papers"),
+    "languages": ("languages",),
+    "multilingual": ("default", "languages"),
+}
 PIPELINE = "en_core_web_sm"
 NLTK_FOLDER = "nltk_data/"
 MEMBERS_READ = {"masc/masc-noad.zip": r"/masc/.*\.xml$|/manual_map\.txt$"}

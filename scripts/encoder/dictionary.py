@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scripts.datasets.added_senses import AddedSense
 from scripts.encoder.pieces import Marked
 from spacy_kernel_wsd.inventory.keys import key_word
-from spacy_kernel_wsd.inventory.table import Inventory
+from spacy_kernel_wsd.inventory.table import Inventory, citation_form
 
 _SYNONYMS = 3
 _HYPERNYMS = 3
@@ -25,10 +25,10 @@ class Meaning:
     hypernyms: list[int] = field(default_factory=list)
     related: list[int] = field(default_factory=list)
 
-    def text(self, word: str = "") -> Marked:
+    def text(self, word: str = "", definition: str = "") -> Marked:
         """What the definition side reads: one word if it is given, or else the first synonyms."""
         head = (word or ", ".join(self.words[:_SYNONYMS])).replace("_", " ")
-        return Marked(f"{head}: {self.definition}", [((0, len(head)),)])
+        return Marked(f"{head}: {definition or self.definition}", [((0, len(head)),)])
 
 
 class Listing(NamedTuple):
@@ -40,6 +40,9 @@ class Listing(NamedTuple):
     meaning: int
     capitalised: bool = False
     added: bool = False
+    word: str = ""
+    definition: str = ""
+    """In another language than English: the word, and its own definition if it has one."""
 
 
 @dataclass(eq=False)
@@ -79,6 +82,14 @@ class Dictionary:
     def listings(self, lemmas: Iterable[str], pos: str = "") -> list[Listing]:
         found = (sense for lemma in lemmas for sense in self._by_lemma.get(lemma, ()))
         return [sense for sense in found if pos in ("", sense.pos)]
+
+    def text(self, sense: Listing, alone: bool) -> Marked:
+        """What the definition side reads for a sense, `alone` or with its synonyms."""
+        meaning = self.meanings[sense.meaning]
+        if sense.word or not alone:
+            return meaning.text(sense.word, sense.definition)
+        spellings = (word for word in meaning.words if citation_form(word) == sense.lemma)
+        return meaning.text(next(spellings, sense.lemma))
 
     def relatives(self, row: int) -> list[str]:
         """The names of the learnt vectors that are added to a meaning's definition."""

@@ -62,7 +62,7 @@ def read_material(assets: Path, modern: Path | None) -> Material:
     )
     # Where an example is among the tagged glosses, that copy wins: it has more labels.
     both = [*plain, *(each for each in glosses if each.number)]
-    examples, unseen = _hold_out({re.sub(r"\W", "", each.text): each for each in both}.values())
+    examples, unseen = hold_out({re.sub(r"\W", "", each.text): each for each in both}.values())
 
     training = {
         "semcor": list(sentences_of(with_names(text, dictionary) for text in documents)),
@@ -77,7 +77,7 @@ def read_material(assets: Path, modern: Path | None) -> Material:
     dev["rare examples"] = _rare(unseen, dictionary, counts)
     if modern:
         written = read_written(modern / "sentences", dictionary.senses)
-        training["written"], dev["written"] = _hold_out(written)
+        training["written"], dev["written"] = hold_out(written)
     return Material(dictionary, morphology, training, dev, counts, reachable_keys(masc, wordnet))
 
 
@@ -107,7 +107,7 @@ def with_names(text: LabelledText, dictionary: Dictionary) -> LabelledText:
     return replace(text, instances=(*text.instances, *names))
 
 
-def _hold_out(sentences: Iterable[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+def hold_out(sentences: Iterable[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
     """Those to train on, and those of some documents, chosen by a hash of their ids."""
     parts: tuple[list[Sentence], list[Sentence]] = [], []
     for sentence in sentences:

@@ -62,6 +62,11 @@ class Network(nn.Module):
         self.none = nn.Parameter(torch.full((2,), 0.15))
         """The product that "none of these" has, against learnt senses and bare definitions."""
 
+    def freeze(self, layers: int) -> None:
+        """The lowest layers are where languages are aligned, and leaving them be saves time too."""
+        for module in [self.bert.embeddings, *self.bert.encoder.layer[:layers]] if layers else []:
+            module.requires_grad_(False)
+
     @property
     def scale(self) -> torch.Tensor:
         return self.log_scale.exp()

@@ -41,6 +41,8 @@ class Source(NamedTuple):
     """Whether senses occur in it as in running text, so that a prior explains some labels."""
     noise: float = 0.0
     """The probability below which a label is doubted."""
+    words: str = "english"
+    """Which of `_WORD_SHARES` its words count towards."""
 
 
 SOURCES = {
@@ -49,7 +51,11 @@ SOURCES = {
     "definitions": Source(0.7, True),
     "examples": Source(0.7, False),
     "written": Source(4.0, False),
+    "switched": Source(0.6, True, words="wordnets"),
+    "foreign examples": Source(2.0, False, words="wordnets"),
+    "entries": Source(0.0, False, words="entries"),
 }
+_WORD_SHARES = {"english": 0.42, "wordnets": 0.2, "entries": 0.38}
 
 
 class Question(NamedTuple):
@@ -103,8 +109,16 @@ class Syllabus:
             if len(material.dictionary.listings([lemma], pos)) > 1:
                 keys[lemma, pos].append(key)
         self._words = list(keys.values())
-        odds = [self._odds(keys).sum() / min(len(keys), _SENSES_A_WORD) for keys in self._words]
-        self._word_odds = np.cumsum(odds)
+        self._word_odds = self._shared_odds().cumsum()
+
+    def _shared_odds(self) -> np.ndarray:
+        """Each kind of word gets its share of the draws, however many such words there are."""
+        odds = np.array([self._odds(x).sum() / min(len(x), _SENSES_A_WORD) for x in self._words])
+        sources = (self.sentences[self._places[keys[0]][0][0]][0] for keys in self._words)
+        kinds = np.array([SOURCES[source].words for source in sources])
+        for kind, share in _WORD_SHARES.items():
+            odds[kinds == kind] *= share / (odds[kinds == kind].sum() or 1)
+        return odds
 
     def unlabelled(self) -> np.ndarray:
         """Whether each meaning is never the right answer."""
@@ -139,9 +153,7 @@ class Syllabus:
         alone = random.random() < _WITHOUT_SYNONYMS
         for sense in senses:
             if sense.meaning not in step.defined:
-                meaning = dictionary.meanings[sense.meaning]
-                word = next((word for word in meaning.words if citation_form(word) == lemma), lemma)
-                marked = meaning.text(word if alone else "")
+                marked = dictionary.text(sense, alone)
                 (window,) = windows(self._tokenizer, marked, DEFINITION_PIECES)
                 step.definitions.append(window)
                 step.defined.append(sense.meaning)

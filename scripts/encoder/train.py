@@ -7,6 +7,7 @@ from pathlib import Path
 import transformers
 
 from scripts.encoder.figures import read_wiktionary_exam
+from scripts.encoder.languages import with_languages
 from scripts.encoder.material import read_material
 from scripts.encoder.trainer import Plan, Trainer
 
@@ -24,6 +25,9 @@ def main() -> None:
     parser.add_argument("--handicap", type=float, default=0.0, help="of meanings with no label")
     parser.add_argument("--start", type=Path, help="an earlier stage's model.pt")
     parser.add_argument("--modern", type=Path, help="the folder of added senses and sentences")
+    parser.add_argument("--languages", action="store_true", help="learn from other wordnets too")
+    parser.add_argument("--entries", type=Path, help="with that, a folder of written entries")
+    parser.add_argument("--frozen", type=int, default=0, help="how many low layers to leave be")
     args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("scripts").setLevel(logging.INFO)
@@ -31,11 +35,14 @@ def main() -> None:
     transformers.logging.set_verbosity_error()
 
     refreshes = tuple(args.refreshes)
-    settings = {"seed": args.seed, "handicap": args.handicap}
+    settings = {"seed": args.seed, "handicap": args.handicap, "frozen": args.frozen}
     plan = Plan(args.pretrained, args.layers, args.steps, args.rate, refreshes, **settings)
     wiktionary = args.assets / "wiktionary"
     unseen = read_wiktionary_exam(wiktionary) if wiktionary.exists() else None
-    Trainer(plan, read_material(args.assets, args.modern), unseen).run(args.output, args.start)
+    material = read_material(args.assets, args.modern)
+    if args.languages:
+        material = with_languages(material, args.assets, args.entries)
+    Trainer(plan, material, unseen).run(args.output, args.start)
 
 
 if __name__ == "__main__":

@@ -47,6 +47,8 @@ class Plan:
     handicap: float = 0.0
     """Taken in training from the score of a meaning that has no label. It is only ever a wrong
     answer, and would otherwise be pushed away from every context."""
+    frozen: int = 0
+    """How many of the lowest layers are not trained."""
 
 
 class Trainer:
@@ -56,6 +58,7 @@ class Trainer:
         """`unseen` is a dictionary that is never trained on, and a test of it."""
         self.plan, self.material, self.unseen = plan, material, unseen
         self.network = network = Network(plan.pretrained, plan.layers)
+        network.freeze(plan.frozen)
         self.offsets = Offsets(material.dictionary)
         self.syllabus = Syllabus(material, network.tokenizer, network.mask_id)
         self.stored = torch.zeros(len(material.dictionary.meanings), WIDTH, dtype=torch.half)
@@ -153,7 +156,8 @@ class Trainer:
         """Read the stored definitions afresh, and write the development figures."""
         network, dictionary, counts = self.network, self.material.dictionary, self.material.counts
         dev = exams(self.material)
-        rows = sorted(self.syllabus.meanings().union(*(exam.meanings() for exam in dev.values())))
+        taught = self.syllabus.meanings() if self.done < self.plan.steps else set()
+        rows = sorted(taught.union(*(exam.meanings() for exam in dev.values())))
         texts = [dictionary.meanings[row].text() for row in rows]
         self.stored[rows] = network.vectors(texts, DEFINITION).half()
         bare = self.stored.float().numpy()

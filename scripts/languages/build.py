@@ -7,8 +7,8 @@ from pathlib import Path
 
 import spacy
 
+from scripts.languages.word_lists import word_lists
 from scripts.ship import compress
-from spacy_kernel_wsd.dictionaries.formats import Senses, read_dictionaries
 from spacy_kernel_wsd.model.catalogue import LANGUAGES
 from spacy_kernel_wsd.model.saving import storage
 from spacy_kernel_wsd.outputs import whole
@@ -16,7 +16,6 @@ from spacy_kernel_wsd.training.recipes import default_recipe
 from spacy_kernel_wsd.training.sources import Sources, fit
 from spacy_kernel_wsd.training.wordnets.links import Links
 
-CODES = dict(zip(LANGUAGES, "spa cat ita fra deu por nld pol".split(), strict=True))
 SETTINGS = Path("configs/languages.json")
 """For each language that has a test set, the settings that were chosen on the others."""
 
@@ -42,12 +41,6 @@ def main() -> None:
         if size > args.megabytes:
             raise SystemExit(f"The models take {size:.1f} MB, over the limit of {args.megabytes}.")
     print(f"Wrote {args.output}: {size:.1f} MB")
-
-
-def word_lists(assets: Path, lang: str) -> Senses:
-    """The language's wordnets, then its list from Wiktionary."""
-    wordnets = sorted(assets.glob(f"omw/*/wn-data-{CODES[lang]}.tab"))
-    return read_dictionaries([*wordnets, assets / f"omw/wikt/wn-wikt-{CODES[lang]}.tab"], lang)
 
 
 def share_parts(folders: list[Path]) -> None:

@@ -13,7 +13,8 @@ import spacy
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from scripts.languages.build import SETTINGS, word_lists
+from scripts.languages.build import SETTINGS
+from scripts.languages.word_lists import word_lists
 from spacy_kernel_wsd.contexts.given import given_targets
 from spacy_kernel_wsd.corpora.docs import to_docs
 from spacy_kernel_wsd.corpora.formats import read_labelled
