@@ -1,8 +1,8 @@
 title: "Word sense disambiguation with kernel word experts"
 description: >
   Trains and evaluates the default English model (`all`), reproduces the two papers (`papers`),
-  and builds the contextual model (`contextual`) and those of other languages (`languages`). Run
-  each with `spacy project run NAME`.
+  and builds the contextual model (`contextual`) and those of other languages (`languages`, then
+  `multilingual`). Run each with `spacy project run NAME`.
 
 vars:
   # A folder to use in place of the network, laid out as the paths in assets/sources.tsv.
@@ -31,6 +31,8 @@ workflows:
     - fetch-multilingual
     - train-multilingual
     - train-multilingual-entries
+    - export-multilingual
+    - build-multilingual
 
 commands:
   # spaCy's own `assets` step exits with 0 on a failed download, so a script does the fetching.
@@ -200,6 +202,30 @@ commands:
         --start ${vars.encoder_xx}/wordnets/model.pt
     deps: ["${vars.encoder_xx}/wordnets/model.pt", data/modern, data/entries]
     outputs: ["${vars.encoder_xx}/entries/model.pt"]
+
+  - name: export-multilingual
+    help: "Quantise it, and store the vector of every meaning"
+    script:
+      - >-
+        python -m scripts.encoder.export ${vars.encoder_xx}/entries/model.pt assets
+        ${vars.encoder_xx}/exported --modern data/modern --entries data/entries --coded 3
+        --notice multilingual/NOTICE
+    deps: ["${vars.encoder_xx}/entries/model.pt", multilingual/NOTICE]
+    outputs: ["${vars.encoder_xx}/exported"]
+
+  - name: build-multilingual
+    help: "Replace the models inside multilingual/. It needs `pip install -e languages`"
+    script:
+      - >-
+        python -m scripts.languages.contextual ${vars.encoder_xx}/exported assets
+        multilingual/spacy_kernel_wsd_multilingual/models --megabytes 75
+    deps: ["${vars.encoder_xx}/exported", configs/languages.json]
+    no_skip: true
+
+  - name: choose-multilingual
+    help: "As choose-languages, with the contextual models' settings too"
+    script:
+      - "python -m scripts.languages.choose assets --encoder ${vars.encoder_xx}/exported"
 
   - name: fetch-papers
     help: "As fetch, with the Senseval data too"

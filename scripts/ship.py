@@ -15,7 +15,7 @@ def main() -> None:
     parser.add_argument("model")
     parser.add_argument("output", type=Path)
     parser.add_argument("--megabytes", type=float, required=True, help="the limit, once compressed")
-    parser.add_argument("--borrow", help="leave out the parts that this ready model has")
+    parser.add_argument("--borrow", nargs=1, default=(), help="leave out this ready model's parts")
     parser.add_argument("--compress", action="store_true", help="it is then read, and not mapped")
     args = parser.parse_args()
     with whole(args.output, args.output.glob("*.np[yz]")) as draft:

@@ -38,7 +38,8 @@ def read_entries(folder: Path) -> list[WrittenSense]:
 
 
 def _senses(file: Path) -> Iterator[WrittenSense]:
-    heading, uses = None, None
+    heading = None
+    uses: list[Use] | None = None
     for number, line in enumerate(file.read_text(encoding="utf-8-sig").split("\n"), 1):
         if not (line := line.strip()):
             continue

@@ -13,6 +13,8 @@ import torch
 import transformers
 from torch import nn
 
+from scripts.datasets.entries import read_entries
+from scripts.encoder.codes import CodedTable
 from scripts.encoder.dictionary import Dictionary
 from scripts.encoder.material import read_material
 from scripts.encoder.network import DEFINITION, WIDTH, Network, Offsets
@@ -54,16 +56,23 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--modern", type=Path, help="the folder of added senses and sentences")
     parser.add_argument("--notice", type=Path, required=True)
+    parser.add_argument("--entries", type=Path, help="written entries, as samples of languages")
+    parser.add_argument("--coded", type=int, metavar="N", help="a byte for N of a piece's values")
     args = parser.parse_args()
     transformers.logging.set_verbosity_error()
 
     material = read_material(args.assets, args.modern)
     network, offsets = load(args.model, material.dictionary)
-    sentences = material.training["semcor"]
-    sample = [each.text for each in sentences[:: len(sentences) // _SAMPLE + 1]]
+    texts = [[each.text for each in material.training["semcor"]]]
+    if args.entries:
+        texts.append([use.text for each in read_entries(args.entries) for use in each.uses])
+    sample = [text for each in texts for text in each[:: len(each) // _SAMPLE + 1]]
     with whole(args.output) as draft:
         draft.mkdir()
         np.savez(draft / "senses.npz", **sense_vectors(network, offsets, material.dictionary))
+        if args.coded:
+            table = network.bert.embeddings.word_embeddings.weight.detach()
+            network.bert.embeddings.word_embeddings = CodedTable(table, args.coded)
         storage.save(quantise(network, sample, args.notice.read_text(encoding="utf8")), draft)
 
 

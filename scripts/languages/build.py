@@ -10,6 +10,7 @@ import spacy
 from scripts.languages.word_lists import word_lists
 from scripts.ship import compress
 from spacy_kernel_wsd.model.catalogue import LANGUAGES
+from spacy_kernel_wsd.model.model import Model
 from spacy_kernel_wsd.model.saving import storage
 from spacy_kernel_wsd.outputs import whole
 from spacy_kernel_wsd.training.recipes import default_recipe
@@ -26,21 +27,29 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--megabytes", type=float, required=True, help="the limit for them all")
     args = parser.parse_args()
-    settings = json.loads(SETTINGS.read_text())
     with whole(args.output, args.output.glob("*/*.npz")) as draft:
         for lang in LANGUAGES:
-            recipe, links = default_recipe(lang), Links(**settings.get(lang, {}))
-            recipe = replace(recipe, learners=recipe.learners | {"links": links})
-            sources = Sources(senses=word_lists(args.assets, lang))
-            storage.save(fit([], spacy.blank(lang), recipe, sources)[0], draft / lang)
-            print(f"Built {lang}")
+            storage.save(built(args.assets, lang), draft / lang)
         share_parts([draft / lang for lang in LANGUAGES])
         for file in draft.glob("*/*.npz"):
             compress(file)
-        size = sum(file.stat().st_size for file in draft.glob("*/*")) / 1e6
-        if size > args.megabytes:
-            raise SystemExit(f"The models take {size:.1f} MB, over the limit of {args.megabytes}.")
+        size = check_size(draft, args.megabytes)
     print(f"Wrote {args.output}: {size:.1f} MB")
+
+
+def built(assets: Path, lang: str, base: Model | None = None) -> Model:
+    print(f"Building {lang}")
+    recipe, links = default_recipe(lang), Links(**json.loads(SETTINGS.read_text()).get(lang, {}))
+    recipe = replace(recipe, learners=recipe.learners | {"links": links})
+    sources = Sources(senses=word_lists(assets, lang), base=base)
+    return fit([], spacy.blank(lang), recipe, sources)[0]
+
+
+def check_size(folder: Path, megabytes: float) -> float:
+    size = sum(file.stat().st_size for file in folder.glob("*/*")) / 1e6
+    if size > megabytes:
+        raise SystemExit(f"The models take {size:.1f} MB, over the limit of {megabytes}.")
+    return size
 
 
 def share_parts(folders: list[Path]) -> None:
@@ -49,7 +58,7 @@ def share_parts(folders: list[Path]) -> None:
     for folder in others:
         description = json.loads((folder / storage.DESCRIPTION).read_text())
         for version, entry in description["parts"].items():
-            if (lender / entry["file"]).exists():
+            if "file" in entry and any(lender.glob(f"*.{version}.npz")):
                 (folder / entry["file"]).unlink()
                 description["parts"][version] = {"name": entry["name"], "from": lender.name}
         (folder / storage.DESCRIPTION).write_text(json.dumps(description, indent=2))

@@ -7,8 +7,14 @@ from ..errors import ModelError
 
 AUTO = "auto"
 LANGUAGES = "es", "ca", "it", "fr", "de", "pt", "nl", "pl"
-_DISTRIBUTIONS = {"en_contextual": "contextual"} | dict.fromkeys(LANGUAGES, "languages")
-"""The folder that installs each of this project's further models."""
+MULTILINGUAL = "xx_contextual"
+CONTEXTUAL = {lang: f"{lang}_contextual" for lang in LANGUAGES}
+_DISTRIBUTIONS = (
+    {"en_contextual": "./contextual", MULTILINGUAL: "./multilingual"}
+    | dict.fromkeys(LANGUAGES, "./languages")
+    | dict.fromkeys(CONTEXTUAL.values(), "./languages ./multilingual")
+)
+"""The folders that install each of this project's further models."""
 
 
 def is_installed(name: str) -> bool:
@@ -28,7 +34,7 @@ def ready_folder(name: str) -> Path:
         raise ModelError(f"There is no ready model {name!r}. Install the package that has it.")
     raise ModelError(
         f"The model {name} is not installed. In a clone of spacy-kernel-wsd, run: "
-        f"pip install ./{_DISTRIBUTIONS[name]}"
+        f"pip install {_DISTRIBUTIONS[name]}"
     )
 
 
@@ -40,6 +46,21 @@ def default_model(lang: str) -> str:
         )
     ready_folder(lang)
     return lang
+
+
+def model_for(name: str, lang: str) -> str:
+    """The model that a name stands for in a pipeline of some language."""
+    if name == AUTO:
+        return default_model(lang)
+    return CONTEXTUAL.get(lang, name) if name == MULTILINGUAL else name
+
+
+def only_a_base() -> ModelError:
+    return ModelError(
+        f"{MULTILINGUAL} has no senses of its own. Use {', '.join(CONTEXTUAL.values())} or "
+        "en_contextual, or give it a dictionary: kernel-wsd train --senses DICTIONARY --lang LANG "
+        f"--base {MULTILINGUAL} --output DIR"
+    )
 
 
 def mismatch(lender: str) -> ModelError:

@@ -60,6 +60,11 @@ class Model(Part):
         """This model, then the ones beneath it."""
         return [self, *self.base.layers] if self.base else [self]
 
+    @property
+    def has_senses(self) -> bool:
+        """Without any, it only lends its encoder to the models that are trained on it."""
+        return any(len(layer.inventory) for layer in self.layers)
+
     def words(self, spelling: str, inflected: bool = False) -> list[int]:
         """The inventory's words for what a user typed: the entry itself, or else what the finder
         could take it for. With `inflected`, both."""

@@ -16,7 +16,7 @@ from ..errors import ModelError
 from ..inventory.layered import LayeredInventory
 from ..inventory.pos import PARTS_OF_SPEECH, parse_pos
 from ..kernels.base import check_setting
-from ..model.catalogue import AUTO, default_model, is_ready
+from ..model.catalogue import AUTO, is_ready, model_for, only_a_base
 from ..model.layering import Selection, find_targets, known
 from ..model.model import Model
 from ..model.opening import OPENING, open_model, read_model
@@ -94,13 +94,14 @@ class KernelWsd(Pipe):
                     '`spacy train`, or give it a model: config={"model": "en"}.'
                 )
             with OPENING:
-                name = default_model(self.lang) if self._source == AUTO else self._source
-                self.sense_model = self._model or open_model(name)
+                self.sense_model = self._model or open_model(model_for(self._source, self.lang))
         assert self._model is not None
         return self._model
 
     @sense_model.setter
     def sense_model(self, model: Model) -> None:
+        if not model.has_senses:
+            raise only_a_base()
         if model.analyser.lang != self.lang:
             raise ModelError(
                 f"The model is for the language {model.analyser.lang!r}, but the pipeline is for "

@@ -7,7 +7,7 @@ import spacy
 from spacy.language import Language
 
 from ..errors import ConfigError
-from ..model.catalogue import AUTO, default_model, is_ready
+from ..model.catalogue import is_ready, model_for
 from ..model.opening import model_folder, open_model
 from .component import KernelWsd
 
@@ -15,7 +15,7 @@ from .component import KernelWsd
 def load_pipeline(model: str, pipeline: str | None = None, **settings: Any) -> Language:
     """Without `pipeline`, a trained model gets the one that it was saved in, and others a blank."""
     upstream = load_upstream(pipeline) if pipeline else None
-    model = default_model(upstream.lang or "xx" if upstream else "en") if model == AUTO else model
+    model = model_for(model, upstream.lang or "xx" if upstream else "en")
     sense_model = open_model(model)
     saved_in = None if is_ready(model) else model_folder(Path(model)).parent
     if pipeline is None and saved_in and (saved_in / "config.cfg").exists():

@@ -60,8 +60,9 @@ def train(
         _old_model(Path(output), overwrite)
     if unlabeled is not None:
         find_files([Path(unlabeled)])
-    nlp = _upstream(lang, pipeline, base)
     beneath = open_model(str(base)) if base else None
+    tagging_base = base if beneath and beneath.has_senses else None
+    nlp = _upstream(lang, pipeline, tagging_base)
     analyser = own_analyser(nlp.lang or "xx", beneath)
     recipe = load_recipe(config) if config else default_recipe(analyser.lang)
     definitions = read_dictionaries(senses, analyser.lang)
@@ -71,7 +72,7 @@ def train(
     report = make_report(lessons, [each for doc in docs for each in instances_of(doc)])
 
     # A pipeline's vocabulary keeps every word that it has read, so a fresh one is saved.
-    nlp = _upstream(lang, pipeline, base)
+    nlp = _upstream(lang, pipeline, tagging_base)
     nlp.add_pipe("kernel_wsd", config={"model": None})
     component_of(nlp).sense_model = model
     if output is not None:

@@ -81,8 +81,10 @@ def fit(
 def own_analyser(lang: str, base: Model | None) -> Analyser:
     """A language with a ready model is read as that one reads it. Ours in `LANGUAGES` have
     nothing but the language's own lists."""
-    base = base or (open_model(lang) if is_installed(lang) and lang not in LANGUAGES else None)
-    return base.analyser if base else Analyser(bare_language(lang, _STEM))
+    if base and base.has_senses:
+        return base.analyser
+    is_learned = is_installed(lang) and lang not in LANGUAGES
+    return open_model(lang).analyser if is_learned else Analyser(bare_language(lang, _STEM))
 
 
 def _docs(path: str | None, nlp: Language) -> list[Doc]:

@@ -84,7 +84,7 @@ def test_a_borrower_outlives_the_lenders_retraining(model, tmp_path):
     lender, borrower = tmp_path / "lender", tmp_path / "borrower"
     registry.models.register("test_lender", func=lambda: lender)
     storage.save(model, lender)
-    storage.save(model, borrower, borrow="test_lender")
+    storage.save(model, borrower, borrow=["test_lender"])
     kept = {name.split(".")[0] for name in files(borrower)}
     assert kept == {"model", "NOTICE", "experts", "shared", "overlap", "prior"}
     finder = replace(model.finder, weights=None)

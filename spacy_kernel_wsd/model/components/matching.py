@@ -12,6 +12,7 @@ from ...inventory.table import Inventory
 from ...kernels.base import Kernel, resource
 from ...kernels.contextual import Contextual
 from ...parts import Part
+from ...resources.synset_vectors import SynsetVectors
 from ...resources.two_sided import TwoSided
 from ..batch import Batch
 from .experts import check_sense_rows
@@ -27,7 +28,8 @@ class Matching(Part):
     rows: np.ndarray
     """Each sense's stored vector, or -1. A word with none has its definitions read when it is
     first met."""
-    vectors: Vectors
+    vectors: Vectors | SynsetVectors
+    """The latter are a part, which the models of several languages share."""
     centre: np.ndarray | None = None
     """Taken from each context's vector, or a definition like most others would fit any context."""
 
@@ -35,10 +37,14 @@ class Matching(Part):
     def uses(self) -> set[str]:
         return {self.kernel}
 
+    @property
+    def stored(self) -> Vectors:
+        return self.vectors.vectors if isinstance(self.vectors, SynsetVectors) else self.vectors
+
     def terms(self, batch: Batch) -> dict[str, np.ndarray]:
         (targets, senses), words = batch.pairs, batch.contexts.words
         contexts, inventory = self.encode(batch), batch.inventory
-        scores = self.vectors.dots(self.rows[senses], contexts, targets)
+        scores = self.stored.dots(self.rows[senses], contexts, targets)
         unread = self.rows[inventory.word_starts[words]] < 0
         firsts = targets.searchsorted(np.arange(len(words)))
         for target in unread.nonzero()[0].tolist():
@@ -61,7 +67,7 @@ class Matching(Part):
         return self._read[word]
 
     def check(self, inventory: Inventory, kernels: Mapping[str, Kernel]) -> None:
-        check_sense_rows(self.rows, self.vectors, inventory)
+        check_sense_rows(self.rows, self.stored, inventory)
         require(isinstance(kernels[self.kernel], Contextual), "an encoder's kernel")
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -30,24 +30,17 @@ _INTERCHANGEABLE = ("language", "finder", "model")
 _mapped: WeakValueDictionary[str, Part] = WeakValueDictionary()
 
 
-def save(model: Part, folder: Path, borrow: str | None = None) -> list[str]:
+def save(model: Part, folder: Path, borrow: Sequence[str] = ()) -> list[str]:
     """Replace the model in a folder, and leave its other files. Gives the packages that it needs.
 
-    `borrow` names a ready model whose parts to leave out.
+    `borrow` names ready models whose parts to leave out.
     """
     packed, previous = pack(model), _files_in(folder)
-    lent = _description(ready_folder(borrow))["parts"] if borrow else {}
-    # Components are lent only inside their model, since retraining changes them.
-    whole_model = any(lent[key]["name"] == "model" for key in lent.keys() & list(packed)[:-1])
-    lent = [
-        key
-        for key in lent.keys() & list(packed)[:-1]
-        if whole_model or not hasattr(packed[key].part, "uses")
-    ]
+    lenders = {version: name for name in borrow for version in _lent(name, packed)}
     description = _describe(packed)
     for version, entry in description["parts"].items():
-        if version in lent:
-            description["parts"][version] = {"name": entry["name"], "from": borrow}
+        if version in lenders:
+            description["parts"][version] = {"name": entry["name"], "from": lenders[version]}
             continue
         with whole(folder / entry["file"]) as draft, open(draft, "wb") as file:
             packed[version].write(file)
@@ -62,6 +55,14 @@ def save(model: Part, folder: Path, borrow: str | None = None) -> list[str]:
     for name in previous - _files_in(folder):
         (folder / name).unlink(missing_ok=True)
     return description["requires"]
+
+
+def _lent(lender: str, packed: dict[str, Packed]) -> list[str]:
+    parts = _description(ready_folder(lender))["parts"]
+    common = parts.keys() & list(packed)[:-1]
+    # Components are lent only inside their model, since retraining changes them.
+    whole_model = any(parts[key]["name"] == "model" for key in common)
+    return [key for key in common if whole_model or not hasattr(packed[key].part, "terms")]
 
 
 def load(folder: Path, mapped: bool = False) -> Any:

@@ -1,6 +1,6 @@
 """Score senses by a two-sided encoder. It was trained beforehand, so no example is needed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from ...contexts.features import Vectors
 from ...kernels.base import check_setting, resource
 from ...kernels.contextual import Contextual
 from ...model.components.matching import Matching, read_definitions
+from ...resources.synset_vectors import SynsetVectors
 from ...resources.two_sided import TwoSided
 from ..examples import Examples
 
@@ -43,8 +44,10 @@ class Matcher:
         places = np.array([rows[key] for key in inventory], np.int32)
         return Matching(self.kernel, places, Vectors.of(vectors, self.levels))
 
-    def _centre(self, encoder: TwoSided, examples: Examples) -> np.ndarray:
+    def _centre(self, encoder: TwoSided, examples: Examples) -> np.ndarray | None:
         """From a sample of the ambiguous words. That of a few words says little, and is shrunk."""
+        if not self.contrast:
+            return None
         if self not in examples.memo:
             words = (examples.inventory.polysemy > 1).nonzero()[0]
             sample = words[:: len(words) // _SAMPLE + 1]
@@ -52,3 +55,16 @@ class Matcher:
             total = sum((each.mean(axis=0) for each in read), np.zeros_like(encoder.mean))
             examples.memo[self] = total * np.float32(self.contrast / (len(sample) + 10))
         return examples.memo[self]
+
+
+@dataclass(frozen=True)
+class LinkedMatcher(Matcher):
+    """A word whose senses are all linked gets what the encoder learnt for their synsets."""
+
+    synsets: SynsetVectors = field(kw_only=True)
+    contrast: float = 0.0
+
+    def fit(self, examples: Examples) -> Matching:
+        rows = self.synsets.rows(examples.inventory)
+        rows[~examples.inventory.throughout(rows >= 0)] = -1
+        return replace(super().fit(examples), rows=rows, vectors=self.synsets)

@@ -12,6 +12,7 @@ from ..experts.learner import ExpertLearner
 from ..fit import Recipe
 from ..spaces.learners import Likeness, Meanings
 from ..spaces.rivals import matching_of
+from ..wordnets.links import ENCODER, LINKS, Links
 
 _PREFIX = "base "
 # What a base's kernels weigh together, as a share of the recipe's own.
@@ -31,10 +32,14 @@ def with_base(recipe: Recipe, base: Model) -> Recipe:
         if isinstance(learner, Definitions | Meanings):
             factor = _WORDS if isinstance(learner, Definitions) else _MEANINGS
             learners[name] = replace(learner, weight=learner.weight * factor)
-            learners["encoder"] = Matcher(kernel, weight=_MATCHING)
+            learners[ENCODER] = Matcher(kernel, weight=_MATCHING)
         elif isinstance(learner, Likeness):
             learners[name] = replace(learner, kernel=kernel, **_LIKENESS)
-    return replace(recipe, learners=learners, rivals=recipe.rivals and [*recipe.rivals, kernel])
+    if isinstance(links := learners.get(LINKS), Links):
+        learners = links.beside_encoder(learners, kernel, matching)
+    # Only an encoder of WordNet itself has the vectors of a word's other meanings.
+    rivals = [*recipe.rivals, kernel] if base.layers[-1].inventory.is_wordnet else recipe.rivals
+    return replace(recipe, learners=learners, rivals=recipe.rivals and rivals)
 
 
 def _with_kernels_of(base: Model, recipe: Recipe) -> Recipe:

@@ -50,11 +50,13 @@ def train_own(
     unlabeled: Callable[[], Iterable[Doc]] = tuple,
     nlp: Language | None = None,
 ) -> tuple[Model, list[Lesson]]:
+    lender, base = base, base if base and base.has_senses else None
     if senses.dictionaries:
         material, linked = dictionaries_material(docs, senses, analyser, base, nlp, recipe)
     else:
         material, linked = own_material(docs, senses.definitions, analyser, base, nlp), None
     recipe = suited(recipe, material.examples, linked)
+    recipe = with_base(recipe, lender) if lender else recipe
     unhidden = material.examples
     own = _hiding_names(unhidden, recipe)
     material = material._replace(examples=own)
@@ -78,7 +80,6 @@ def train_own(
         model, held_out = learn()
         return model, [Lesson(own, held_out)]
 
-    recipe = with_base(recipe, base)
     keyed = _hiding_names(_corrections(docs, unhidden, base), recipe)
     layers, lessons = base.layers, []
     if len(own.inventory):

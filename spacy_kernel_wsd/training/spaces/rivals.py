@@ -35,10 +35,8 @@ _LEVELS = 127
 
 
 def matching_of(base: Model) -> Matching | None:
-    """The component of a contextual model of WordNet."""
-    bottom = base.layers[-1]
-    found = (each for each in bottom.components.values() if isinstance(each, Matching))
-    return next(found, None) if bottom.inventory.is_wordnet else None
+    """The component of a contextual model."""
+    return next((x for x in base.layers[-1].components.values() if isinstance(x, Matching)), None)
 
 
 @dataclass(frozen=True)
@@ -149,7 +147,7 @@ class RivalLearner:
 
     def _known(self, rows: np.ndarray) -> np.ndarray:
         matching = self._matching
-        stored = matching.vectors[matching.rows[rows]] if matching else None
+        stored = matching.stored[matching.rows[rows]] if matching else None
         return self._joined(self._lent.known(rows), stored)
 
     def _defined(self, shared: np.ndarray, inventory: Inventory, words: np.ndarray) -> np.ndarray:

@@ -10,10 +10,12 @@ from ...inventory.table import Inventory
 from ...kernels.bags import Domain
 from ...kernels.base import check_setting
 from ...model.components.cosines import Cosines
+from ...model.components.matching import Matching
 from ...model.components.prior import Prior
 from ...model.doubt import Doubt
 from ...model.model import Model
-from ...resources.synset_vectors import LinkedDomains
+from ...resources.synset_vectors import LinkedDomains, SynsetVectors
+from ..components.matching import LinkedMatcher, Matcher
 from ..components.prior import SenseFrequency
 from ..examples import Examples
 from ..experts.definitions import Definitions
@@ -23,7 +25,7 @@ from ..resources.domains import Corpus
 from .clues import CLUES, english_rows, gather_clues
 from .english import shares_of, synset_vectors, usage
 
-DOMAIN, LINKS = "linked", "links"
+DOMAIN, LINKS, ENCODER = "linked", "links", "encoder"
 KERNELS = {
     "sentence": Domain(window=20, decay=0.9, within_sentence=True, domain=DOMAIN),
     "passage": Domain(window=100, decay=0.995, domain=DOMAIN),
@@ -65,6 +67,14 @@ class Links:
     """The least log odds that the clues give a word where there is only one source. With several
     it is 0: a word is never declined unless its context fits badly."""
     weight: float = 1.0
+    encoded: dict[str, float] = field(
+        default_factory=lambda: {"prior": 0.8, LINKS: 0.6, ENCODER: 10.0}
+    )
+    """With a multilingual encoder, the weights of the components."""
+    encoded_doubt: dict[str, float] = field(
+        default_factory=lambda: {LINKS: 0.4, ENCODER: 0.3, "crowding": 0.4, "bias": 0.0}
+    )
+    """And what then stands in the place of `context` and `crowding`, and is added to `bias`."""
 
     def __post_init__(self) -> None:
         known = {*self.prior, *self.listed} <= {*CLUES}
@@ -72,6 +82,12 @@ class Links:
 
     def fit(self, examples: Examples) -> Cosines:
         return Cosines({name: getattr(self, name) for name in KERNELS}, synset_vectors())
+
+    def beside_encoder(self, learners: dict, kernel: str, lent: Matching) -> dict:
+        if not isinstance(lent.vectors, SynsetVectors):
+            return learners | {ENCODER: Matcher(kernel, weight=self.encoded[ENCODER])}
+        learners = learners | {ENCODER: LinkedMatcher(kernel, synsets=lent.vectors)}
+        return learners | {x: replace(learners[x], weight=y) for x, y in self.encoded.items()}
 
 
 class Wordnet(NamedTuple):
@@ -137,8 +153,11 @@ class Wordnet(NamedTuple):
         odds = np.bincount(words, self.shares * (self.clues @ _weights(links.listed)))
         is_alone = self.inventory.frequencies.max() <= 1
         odds = np.maximum(odds + links.bias, links.alone * is_alone)
+        weights = {LINKS: links.context, "crowding": links.crowding, "bias": 0.0}
+        weights = dict(links.encoded_doubt) if ENCODER in model.components else weights
+        odds, crowding = odds + weights.pop("bias"), weights.pop("crowding")
         biases, scored = (np.round(odds * 4) / 4).astype(np.float16), np.ones(len(odds), bool)
-        doubt = Doubt({LINKS: links.context}, biases, links.crowding, 0.5, 0.5, scored)
+        doubt = Doubt(weights, biases, crowding, 0.5, 0.5, scored)
         return replace(model, doubt=doubt)
 
     def _domains(self, corpus: Corpus) -> LinkedDomains:
