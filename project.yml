@@ -152,6 +152,14 @@ commands:
     deps: [assets/masc/masc-noad.zip, data/homonyms.txt]
     no_skip: true
 
+  - name: distil-words
+    help: "Replace the package's word vectors, for definitions. It needs the `encoders` extra"
+    script:
+      - >-
+        python -m scripts.word_vectors spacy_kernel_wsd/shipped/words
+        --notice data/word-vectors-notice.txt
+    no_skip: true
+
   - name: fetch-languages
     help: "Fetch and verify the other languages' word lists and test sets"
     script:

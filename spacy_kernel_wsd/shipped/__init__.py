@@ -1,6 +1,8 @@
-"""The model `en`, as entry points announce it."""
+"""The model `en`, as entry points announce it, and the word vectors."""
 
 from pathlib import Path
+
+WORDS = Path(__file__).parent / "words"
 
 
 def english() -> Path:

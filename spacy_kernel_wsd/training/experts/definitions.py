@@ -13,13 +13,14 @@ from ...contexts.analyser import Analyser
 from ...contexts.features import Sparse, Vectors
 from ...contexts.targets import Contexts
 from ...errors import ConfigError
+from ...inventory.sense import Sense
 from ...inventory.table import Inventory
 from ...kernels.bags import BagOfWords, Domain
 from ...model.components.experts import DenseWeights, Experts, SparseWeights, Weights
 from ..examples import Examples
 
 _LONGEST = 200
-_TERSE = 8
+_EXPANSION_WORDS = 10
 _CHUNK = 2000
 
 
@@ -29,8 +30,8 @@ class Definitions:
 
     kernels: dict[str, float]
     """Bag-of-words and domain kernels, and their weights."""
-    terse: dict[str, float] | None = None
-    """Other weights, for a word whose definitions have only a few words, as expansions do."""
+    expansions: dict[str, float] | None = None
+    """Other weights, for an abbreviation whose definitions mostly just spell it out."""
     labels: float = 0.5
     """What a label such as "river_bank" counts for, where there is no definition."""
     weight: float = 1.0
@@ -65,12 +66,14 @@ class Definitions:
         tokens = examples.analyser.read(list(gloss_docs(inventory, examples.analyser, rows)))
         starts = tokens.doc_starts[:-1]
         glosses = Contexts(tokens, words, starts, starts, np.full(len(starts), -1))
-        trust = np.array([1.0 if inventory.sense(row).definition else self.labels for row in rows])
+        senses = [inventory.sense(row) for row in rows]
+        trust = np.array([1.0 if each.definition else self.labels for each in senses])
         trust *= ~np.broadcast_to(examples.lent, len(inventory))[rows]
         owners = changes(words).cumsum() - 1
-        lengths = np.bincount(owners, np.diff(tokens.doc_starts)) / np.bincount(owners)
+        expands = np.array([_spells_out(each) for each in senses])
+        is_short = (np.bincount(owners, expands - 0.5) >= 0)[owners]
         for name, usual in examples.usable(self.kernels).items():
-            weight = np.where(lengths[owners] <= _TERSE, (self.terse or {}).get(name, usual), usual)
+            weight = np.where(is_short, (self.expansions or {}).get(name, usual), usual)
             kernel = examples.kernels[name]
             if not isinstance(kernel, BagOfWords | Domain):
                 raise ConfigError(f"Definitions suit bag-of-words and domain kernels, not {name}.")
@@ -84,6 +87,14 @@ class Definitions:
                 scaled = contrast(features, words) * (weight * trust)[:, None]
                 vectors = Vectors.of(scaled, self.levels)
                 yield vectors.values, vectors.scales
+
+
+def _spells_out(sense: Sense) -> bool:
+    """Whether a short definition begins as its word does, and has the other letters in order."""
+    text = (sense.definition or "").lower()
+    letters, rest = [*filter(str.isalnum, sense.lemma)], iter(text)
+    is_short = text[:1] == sense.lemma[:1] and text.count(" ") < _EXPANSION_WORDS
+    return is_short and all(letter in rest for letter in letters)
 
 
 def defined_chunks(examples: Examples) -> list[np.ndarray]:

@@ -16,10 +16,10 @@ from ..wordnets.links import ENCODER, LINKS, Links
 
 _PREFIX = "base "
 # What a base's kernels weigh together, as a share of the recipe's own.
-_ENCODER_SHARE = 1.0
+_ENCODER_SHARE = 0.7
 _OTHER_SHARE = 0.2
 # Beside an encoder: its weight, and the factors on the other ways of reading definitions.
-_MATCHING, _WORDS, _MEANINGS = 20.0, 1.25, 0.65
+_MATCHING, _WORDS, _MEANINGS = 15.0, 0.75, 0.9
 _LIKENESS = {"usual": 0.6, "weight": 10.0}
 
 

@@ -18,8 +18,10 @@ from ...inventory.table import Inventory
 from ...kernels.base import check_setting, resource
 from ...model.catalogue import is_ready
 from ...model.opening import open_model
+from ...model.saving import storage
 from ...parts import Part
 from ...resources.domain_model import DomainModel
+from ...shipped import WORDS
 from ..privacy import without_names
 from .glosses import gloss_counts
 from .term_counts import count_terms, join_counts
@@ -126,3 +128,11 @@ class Borrowed:
             return found
         cut = DomainModel.build(found.terms, found.idf, found.vectors.values[:, : self.dimensions])
         return replace(cut, notice=found.notice)
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """The package's domain model of English words, which is distilled from sentence encoders."""
+
+    def __call__(self, corpus: Corpus) -> DomainModel:
+        return storage.load(WORDS, mapped=True)
