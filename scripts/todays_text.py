@@ -14,7 +14,7 @@ from scripts.datasets.variants import lower_case, title_case
 from scripts.datasets.written import read_written
 from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.evaluation.breakdown import run_test_set
-from spacy_kernel_wsd.pipeline.attributes import expressions
+from spacy_kernel_wsd.pipeline.reading import expressions
 
 
 class _AnyKey:

@@ -21,7 +21,7 @@ def run(args: argparse.Namespace) -> int:
     from ..inventory.pos import parse_pos
     from ..model.catalogue import AUTO
     from ..model.opening import open_model
-    from ..pipeline.attributes import meaning
+    from ..pipeline.stored import meaning
 
     pos = parse_pos(args.pos or "")
     for layer in open_model("en" if args.model == AUTO else args.model).layers:

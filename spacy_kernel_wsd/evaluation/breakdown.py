@@ -14,8 +14,8 @@ from ..inventory.pos import PARTS_OF_SPEECH
 from ..inventory.table import Inventory
 from ..model.layering import Answer
 from ..model.model import Model
-from ..pipeline.attributes import expressions
 from ..pipeline.loading import component_of
+from ..pipeline.reading import expressions
 from .answering import given_answers, raw_answers, tag_raw, with_heads
 from .scoring import calibration_error, score
 

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -138,7 +138,7 @@ class Inventory(Part):
             notice=notice,
         )
 
-    @property
+    @cached_property
     def name(self) -> str:
         return f"{self.id}:{self.version}"
 
@@ -181,10 +181,9 @@ class Inventory(Part):
         if (sense := self._described.get(row)) is None:
             if len(self._described) > _SENSES_REMEMBERED:
                 self._described.clear()
-            word, synset = self.sense_words[row], self.synsets[row]
-            pos = PARTS_OF_SPEECH[self.word_pos[word]]
-            sense = self.describe(self.keys[row], self.lemmas[word], pos, synset)
-            sense = replace(sense, added=True) if self.added[row] else sense
+            word, synset = self.sense_words.item(row), self.synsets.item(row)
+            spelt = self.keys[row], self.lemmas[word], PARTS_OF_SPEECH[self.word_pos.item(word)]
+            sense = self.describe(*spelt, synset, self.added.item(row))
             self._described[row] = sense
         return sense
 
@@ -205,28 +204,37 @@ class Inventory(Part):
                 found[row] = lemma, sense.pos, sense.definition, *[sense.synset_id] * sense.linked
         return found
 
-    def describe(self, key: str, lemma: str, pos: str, synset: int) -> Sense:
+    def describe(self, key: str, lemma: str, pos: str, synset: int, added: bool = False) -> Sense:
         """A word's sense in a synset. WordNet fills in what a linked dictionary does not say."""
-        sources, link = [(self, synset)], self.links[synset]
+        other, at, link = self, synset, self.links[synset]
+        said = self._said(synset)
         if link and (wordnet := find_inventory(WORDNET)) and (row := wordnet.synset_row(link)) >= 0:
-            sources.append((wordnet, row))
-
-        def first(column: str) -> Any:
-            other, at = sources[-1]
-            return getattr(self, column)[synset] or getattr(other, column)[at] or None
-
-        spellings, ili = (first("synonyms") or "").splitlines(), first("ilis")
-        synset_id = sources[-1][0].synset_ids[sources[-1][1]] or None
-        return Sense(
-            *(key, lemma, pos or open_class(link[-1:]) or None, first("definitions")),
-            examples=(first("examples") or "").splitlines(),
+            other, at = wordnet, row
+            said = [mine or theirs for mine, theirs in zip(said, other._said(at), strict=True)]
+        definition, examples, synonyms, supersense, ili = said
+        synset_id = other.synset_ids[at]
+        spellings = synonyms.splitlines() if synonyms != lemma else ()
+        # Quicker than a frozen class's __init__.
+        sense = object.__new__(Sense)
+        vars(sense).update(
+            key=key,
+            lemma=lemma,
+            pos=pos or open_class(link[-1:]) or None,
+            definition=definition or None,
+            examples=examples.splitlines(),
             synonyms=[word for word in spellings if citation_form(word) != lemma],
-            supersense=first("supersenses"),
-            synset_id=synset_id,
-            ili=ili and f"i{ili}",
-            linked=sources[-1][0].is_wordnet and bool(canonical_synset_id(synset_id or "")),
+            supersense=supersense or None,
+            synset_id=synset_id or None,
+            ili=f"i{ili}" if ili else None,
+            linked=other.is_wordnet and synset_id[:1].isdigit(),
             inventory=self.name,
+            added=added,
         )
+        return sense
+
+    def _said(self, row: int) -> list:
+        texts = self.definitions[row], self.examples[row], self.synonyms[row], self.supersenses[row]
+        return [*texts, self.ilis.item(row)]
 
     def head(self, synset: int) -> Sense:
         """The sense of a synset's first word."""

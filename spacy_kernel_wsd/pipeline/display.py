@@ -4,15 +4,15 @@ displaCy's markup has nothing to hover over or focus on, so the marks are made h
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..inventory.sense import Sense
-from .attributes import GROUP, WITHHELD, expressions, meaning, rival, text_of, user_data
+from .reading import Remembered, columns, text_of
+from .stored import GROUP, WITHHELD, meaning, rival, user_data
 
 RUNNERS_UP = 3
 _MEMBERS = 4
@@ -73,9 +73,10 @@ def render(
     for _, pipe in nlp.pipeline if nlp else ():
         # The runners-up are defined by whichever of its inventories is open.
         getattr(pipe, "inventory", None)
+    cards = Cards()
     body = "".join(
         section_start()
-        + marked(doc.as_doc(copy_user_data=True) if isinstance(doc, Span) else doc)
+        + marked(doc.as_doc(copy_user_data=True) if isinstance(doc, Span) else doc, cards)
         + SECTION_END
         for doc in ([docs] if isinstance(docs, Doc | Span) else docs)
     )
@@ -88,25 +89,32 @@ def section_start(title: str = "") -> str:
     return f'<section class="wsd tex2jax_ignore mathjax_ignore">{heading}<p dir="auto">'
 
 
-def shown(inventory: str, lemma: str, pos: str | None, key: str) -> str:
-    """The markup of another candidate of a word."""
-    sense = rival(Sense(key, lemma, pos, None, inventory=inventory), key)
-    return _markup(key, meaning(sense))
+class Cards(Remembered):
+    """The markup of senses. A caller that shows many docs keeps one, which remembers them."""
+
+    def __init__(self) -> None:
+        # The last is for the markup of the sense's runners-up, by their keys.
+        super().__init__(lambda info: (info, escape(info.pos or ""), _markup(info), {}))
 
 
-def marked(doc: Doc, shown: Callable[..., str] = shown) -> str:
-    """The doc's text, with a mark and a card for each part of each expression that was found.
-    A caller that shows many docs may give a `shown` that remembers."""
-    marks, stored, text = [], user_data(doc), text_of(doc)
-    for parts, key, score, info, candidates in expressions(doc):
-        look = _escape(info.pos or "") + " doubtful" * (score < _DOUBTFUL) + " modern" * info.added
-        card = f"<span><b>{score:.0%}</b>{_markup(key, meaning(info))}"
-        if group := stored.get(("._.", GROUP, parts[0][0], None)):
+def marked(doc: Doc, cards: Cards) -> str:
+    """The doc's text, with a mark and a card for each part of each expression that was found."""
+    marks, stored, text, found = [], user_data(doc), text_of(doc), columns(doc)
+    for start, end, split, _, score, candidates, (info, look, own, rivals) in zip(
+        *found, cards.of(found), strict=True
+    ):
+        look += " doubtful" * (score < _DOUBTFUL) + " modern" * info.added
+        card = f"<span><b>{score:.0%}</b>{own}"
+        if group := stored.get(("._.", GROUP, start, None)):
             card += _members(info, group)
-        for other, chance in [pair for pair in candidates if pair[0] != key][:RUNNERS_UP]:
-            described = shown(info.inventory, info.lemma, info.pos, other)
-            card += f"</span><span><b>{chance:.0%}</b>{described}"
-        marks += [(start, end, look, card) for start, end in parts]
+        for other, chance in [x for x in candidates or () if x[0] != info.key][:RUNNERS_UP]:
+            if other not in rivals:
+                rivals[other] = _markup(rival(info, other))
+            card += f"</span><span><b>{chance:.0%}</b>{rivals[other]}"
+        if split:
+            marks += [(*part, look, card) for part in split]
+        else:
+            marks.append((start, end, look, card))
     marks.sort()
     for start, end, reason in _withheld(stored, marks[:], len(text)):
         marks.append((start, end, "withheld", f"<span>No sense, because {escape(reason)}"))
@@ -138,9 +146,8 @@ def _members(head: Sense, keys: Sequence[str]) -> str:
     return "".join(f"<i>+ {escape(each)}</i>" for each in lines)
 
 
-@lru_cache(maxsize=1 << 15)
-def _markup(key: str, definition: str) -> str:
-    return f"<code>{escape(key)}</code><i>{escape(definition)}</i>"
+def _markup(sense: Sense) -> str:
+    return f"<code>{escape(sense.key)}</code><i>{escape(meaning(sense))}</i>"
 
 
 def _escape(text: str) -> str:

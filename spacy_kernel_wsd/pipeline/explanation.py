@@ -13,8 +13,8 @@ from ..inventory.sense import Sense
 from ..model.layering import Selection, covered, find_targets
 from ..model.model import Model
 from ..model.view import Predictions, View
-from .attributes import meaning, word_start
 from .notes import members, refusal
+from .stored import meaning, word_start
 
 _CLUE_REACH = 25
 _CLUES = 8

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..inventory.groups import group_heads
 from ..inventory.table import Inventory
 from ..model.view import Predictions
-from .attributes import GROUP, WITHHELD, user_data
+from .stored import GROUP, WITHHELD, user_data
 
 
 def refusal(

@@ -11,7 +11,7 @@ from ..contexts.tokens import Tokens
 from ..inventory.table import Inventory
 from ..model.model import Model
 from ..model.view import Predictions
-from .attributes import CANDIDATES, INVENTORY, NOTES, PARTS, SCORE, SENSE, STORED, WORD, user_data
+from .stored import CANDIDATES, INVENTORY, NOTES, PARTS, SCORE, SENSE, STORED, WORD, user_data
 
 
 def tagged_already(docs: Sequence[Doc], tokens: Tokens) -> np.ndarray:

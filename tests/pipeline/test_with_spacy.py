@@ -16,7 +16,7 @@ from spacy_kernel_wsd import train
 from spacy_kernel_wsd.cli.main import main
 from spacy_kernel_wsd.kernels.bags import BagOfWords
 from spacy_kernel_wsd.model import opening
-from spacy_kernel_wsd.pipeline import attributes, component
+from spacy_kernel_wsd.pipeline import component, reading, stored
 from spacy_kernel_wsd.pipeline.display import render
 
 CRANES = [
@@ -60,7 +60,7 @@ def test_a_merged_token_has_its_entrys_or_its_heads_sense(nlp, phrase, lemma):
     for doc in (before, after):
         assert lemmas(doc) == [None, "buy", lemma, None]
         assert doc[2]._.sense_tokens == ([doc[2]] if lemma else [])
-        assert [each.sense for each in attributes.expressions(doc)] == [
+        assert [each.sense for each in reading.expressions(doc)] == [
             token._.sense for token in doc if token._.sense
         ]
         assert nlp.get_pipe("kernel_wsd").explain(doc[2]).sense == doc[2]._.sense
@@ -92,9 +92,9 @@ def test_the_error_handler_gets_only_the_doc_that_failed(monkeypatch):
 @pytest.mark.parametrize("text", ["", "The.", "Dogs bark.", "She picked the parcel up."])
 def test_json_on_any_text(text):
     doc = pipeline()(text)
-    data = json.loads(json.dumps(doc.to_json(underscore=list(attributes.STORED))))
+    data = json.loads(json.dumps(doc.to_json(underscore=list(stored.STORED))))
     copy = Doc(doc.vocab).from_json(data)
-    assert attributes.expressions(copy) == attributes.expressions(doc)
+    assert reading.expressions(copy) == reading.expressions(doc)
 
 
 def test_a_sense_is_a_small_value(nlp):

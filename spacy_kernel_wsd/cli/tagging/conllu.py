@@ -1,62 +1,77 @@
 """A tagged piece of text as CoNLL-U sentences, with the senses in the MISC column."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 
+import numpy as np
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
-from ...pipeline.attributes import expressions, word_start
+from ...inventory.sense import Sense
+from ...pipeline.reading import Remembered, columns, word_ranges
 from .batches import Piece
 
 _MISC_ESCAPES = str.maketrans({"\\": r"\\", "|": r"\p", " ": r"\s"})
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 _COLUMNS: list = ["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP"]
+_NO_ARC = "_\t_"
 _SENTENCIZER = Sentencizer()
 
 
 def sentences(doc: Doc, piece: Piece) -> Iterator[str]:
     """Each sentence's `# text` comment and token lines. White space is no token in this format."""
     # From arrays, since making a Token of every word would cost more than tagging it.
-    table = doc.to_array(["IDX", "LENGTH", "HEAD", "SENT_START"]).reshape(-1, 4)
-    starts, lengths, steps, opens = table.view("i8").T.tolist()
+    table = doc.to_array(["IDX", "LENGTH", "HEAD", "SENT_START"]).reshape(-1, 4).view("i8").T
+    (starts, _, steps, opens), ends = table.tolist(), (table[0] + table[1]).tolist()
     if not doc.has_annotation("SENT_START"):
         opens = _SENTENCIZER.predict([doc])[0]
-    rows: list = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS)).T.tolist()
-    cells = {id: _cell(doc.vocab.strings[id]) for id in set().union(*rows)}
     forms, lemmas, classes, tags, features, relations = (
-        [cells[id] for id in each] for each in rows
+        _cells(doc, column) for column in doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS)).T
     )
-    parts = {part[0]: (part[1], found) for found in expressions(doc) for part in found.parts}
-    text, offset, covered, found = piece.text, piece.offset, 0, None
+    senses = _senses(doc, starts, ends, lemmas, classes)
+    text, offset = piece.text, piece.offset
     openers = [at for at, flag in enumerate(opens) if flag == 1 or not at]
     for first, stop in pairwise([*openers, len(doc)]):
         words = [at for at in range(first, stop) if forms[at]]
-        numbers, lines = {at: number for number, at in enumerate(words, 1)}, []
-        for at, number in numbers.items():
-            start, form, lemma, pos, misc = starts[at], forms[at], lemmas[at], classes[at], ""
-            end = start + lengths[at]
-            if start >= covered:
-                is_plain = len(form) == 1 or form.isalpha()
-                covered, found = parts.get(start if is_plain else word_start(doc[at]), (0, None))
-            if found:
-                misc = f"Sense={_escape(found.sense)}|SenseScore={found.score:.4f}|"
-                if found.parts == ((start, end),):
-                    lemma, pos = lemma or _cell(found.info.lemma), pos or found.info.pos or ""
-                else:
-                    misc += f"SenseLemma={_escape(found.info.lemma)}|"
-            if text[end : end + 1].strip():
-                misc += "SpaceAfter=No|"
-            arc = _arc(at, steps, numbers, relations[at]) if relations[at] else "_\t_"
-            lines.append(
-                f"{number}\t{form}\t{lemma or '_'}\t{pos or '_'}\t{tags[at] or '_'}\t"
-                f"{features[at] or '_'}\t{arc}\t_\t{misc}"
-                f"TokenRange={start + offset}:{end + offset}\n"
-            )
+        numbers = dict(zip(words, count(1)))
+        lines = [
+            f"{number}\t{forms[at]}\t{lemmas[at] or '_'}\t{classes[at] or '_'}\t"
+            f"{tags[at] or '_'}\t{features[at] or '_'}\t"
+            f"{_arc(at, steps, numbers, relations[at]) if relations[at] else _NO_ARC}\t_\t"
+            f"{senses[at]}{'SpaceAfter=No|' if text[(end := ends[at]) : end + 1].strip() else ''}"
+            f"TokenRange={starts[at] + offset}:{end + offset}\n"
+            for at, number in numbers.items()
+        ]
         if words:
             yield f"# text = {one_line(text[starts[first] : end])}\n" + "".join(lines)
+
+
+def _cells(doc: Doc, column: np.ndarray) -> list[str]:
+    if not column.any():
+        return [""] * len(column)
+    ids = column.tolist()
+    cells = {id: _cell(doc.vocab.strings[id]) for id in set(ids)}
+    return list(map(cells.__getitem__, ids))
+
+
+def _senses(doc: Doc, starts: list, ends: list, lemmas: list, classes: list) -> list[str]:
+    """What MISC says of each token's sense. A single word's fills in its lemma and class too."""
+    found, said = columns(doc), [""] * len(doc)
+    places = dict(zip(word_ranges(doc)[0], count()))
+    for start, end, split, _, score, _, (key, lemma, pos, misc_lemma) in zip(
+        *found, _SENSES.of(found), strict=True
+    ):
+        misc, at = f"Sense={key}|SenseScore={score:.4f}|", places.get(start)
+        if at is not None and not split and starts[at] == start and ends[at] == end:
+            said[at], lemmas[at], classes[at] = misc, lemmas[at] or lemma, classes[at] or pos
+            continue
+        for opening, closing in split or [(start, end)]:
+            for at in range(places.get(opening, len(doc)), bisect_left(starts, closing)):
+                said[at] = f"{misc}SenseLemma={misc_lemma}|"
+    return said
 
 
 def one_line(text: str) -> str:
@@ -79,6 +94,9 @@ def _arc(at: int, steps: list[int], numbers: dict[int, int], relation: str) -> s
     return "0\troot"
 
 
-@lru_cache(maxsize=1 << 15)
-def _escape(value: str) -> str:
-    return one_line(value).translate(_MISC_ESCAPES)
+def _shown(info: Sense) -> tuple[str, str, str, str]:
+    key, lemma = one_line(info.key), one_line(info.lemma)
+    return key.translate(_MISC_ESCAPES), lemma, info.pos or "", lemma.translate(_MISC_ESCAPES)
+
+
+_SENSES = Remembered(_shown)

@@ -5,11 +5,12 @@ strings the fragments together, so a long document is shared among workers and n
 """
 
 import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from json.encoder import encode_basestring_ascii as json_string
+from types import SimpleNamespace
 from typing import Any
 
 from spacy.tokens import Doc, DocBin
@@ -18,8 +19,9 @@ from spacy.vocab import Vocab
 from ...files.cells import protect
 from ...files.streams import Document
 from ...files.tag_output import DOC_BIN_VERSION
+from ...inventory.sense import Sense
 from ...pipeline import display
-from ...pipeline.attributes import expressions, records
+from ...pipeline.reading import Remembered, columns, further_fields, sense_fields
 from .batches import Piece
 from .conllu import one_line, sentences
 
@@ -30,9 +32,8 @@ Tagged = Iterable[tuple[Document, Iterator[Any]]]
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # Escaping all but ASCII keeps a line one line for every reader, and harmless on a terminal.
 _json = json.JSONEncoder(check_circular=False).encode
-# Quoting each sense's definition once keeps writing far cheaper than tagging.
-_SENSES_REMEMBERED = 1 << 15
-_ROW = "%7d  %-18s %-28s %5.2f  %s"
+_WORDS_REMEMBERED = 1 << 15
+_ROW = "%7d  %-18s %s %5.2f  %s\n"
 
 
 class Format:
@@ -56,14 +57,23 @@ class Format:
 class Table(Format):
     start = f"{'start':>7}  {'text':<18} {'sense':<28} score  definition\n"
 
+    def __init__(self) -> None:
+        self._senses = Remembered(self._cells)
+
+    @staticmethod
+    def _cells(info: Sense) -> tuple[str, str]:
+        return printable(f"{info.key:28}"), printable(info.definition or "")
+
     def fragment(self, doc: Doc, piece: Piece) -> str:
-        text, offset, rows = piece.text, piece.offset, []
-        for parts, sense, score, info, _ in expressions(doc):
-            start, end = parts[0]
-            if len(parts) > 1 or not (words := text[start:end]).isalpha():
-                words = one_line(" ... ".join([text[start:end] for start, end in parts]))
-            rows.append(_ROW % (start + offset, words, sense, score, info.definition or ""))
-        return "\n".join([*map(printable, rows), ""])
+        text, offset, found, rows = piece.text, piece.offset, columns(doc), []
+        for start, end, split, _, score, _, (key, definition) in zip(
+            *found, self._senses.of(found), strict=True
+        ):
+            if split or not (words := text[start:end]).isalpha():
+                parts = split or [(start, end)]
+                words = printable(one_line(" ... ".join([text[a:b] for a, b in parts])).ljust(18))
+            rows.append(_ROW % (start + offset, words, key, score, definition))
+        return "".join(rows)
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
         yield f"# {printable(str(document.id))}\n"
@@ -71,8 +81,25 @@ class Table(Format):
 
 
 class Jsonl(Format):
+    """The records of `doc._.senses`."""
+
+    def __init__(self) -> None:
+        self._senses = Remembered(lambda info: _json(sense_fields(info))[1:-1])
+
     def fragment(self, doc: Doc, piece: Piece) -> str:
-        return _json(records(doc, piece.text, piece.offset))[1:-1]
+        text, offset, found, rows = piece.text, piece.offset, columns(doc), []
+        for start, end, split, _, score, ranked, fields in zip(
+            *found, self._senses.of(found), strict=True
+        ):
+            more = (
+                f", {_json(further_fields(split, ranked, offset))[1:-1]}" if split or ranked else ""
+            )
+            rows.append(
+                f'{{"start": {start + offset}, "end": {end + offset}, '
+                f'"text": {json_string(text[start:end])}, {fields}, '
+                f'"score": {round(score * 1e6) / 1e6}{more}}}'
+            )
+        return ", ".join(rows)
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
         yield f'{{"id": {_json(document.id)}, "text": {_json(document.text)}, "senses": ['
@@ -84,14 +111,25 @@ class Jsonl(Format):
 class Csv(Format):
     start = "id,start,end,text,lemma,pos,sense,score,definition\r\n"
 
+    def __init__(self) -> None:
+        self._senses = Remembered(self._cells)
+
+    @staticmethod
+    def _cells(info: Sense) -> tuple[str, str]:
+        word = ",".join(map(_cell, (info.lemma, info.pos or "", info.key)))
+        return word, _cell(info.definition or "")
+
     def fragment(self, doc: Doc, piece: Piece) -> str:
-        text, offset, name, rows = piece.text, piece.offset, _cells(str(piece.id)), []
-        for parts, sense, score, info, _ in expressions(doc):
-            start, end = parts[0][0], parts[-1][1]
-            word = _cells(text[start:end], info.lemma, info.pos or "", sense)
-            meaning = _cells(info.definition or "")
-            rows.append(f"{name},{start + offset},{end + offset},{word},{score:.4f},{meaning}\r\n")
-        return "".join(rows)
+        text, offset, name, found = piece.text, piece.offset, _cell(str(piece.id)), columns(doc)
+        return "".join(
+            [
+                f"{name},{start + offset},{end + offset},{_word(text[start:end])},{word},"
+                f"{score:.4f},{definition}\r\n"
+                for start, end, _, _, score, _, (word, definition) in zip(
+                    *found, self._senses.of(found), strict=True
+                )
+            ]
+        )
 
 
 class Conllu(Format):
@@ -111,10 +149,10 @@ class Html(Format):
     start, end = display.PAGE_START, display.PAGE_END
 
     def __init__(self) -> None:
-        self._shown = lru_cache(maxsize=_SENSES_REMEMBERED)(display.shown)
+        self._cards = display.Cards()
 
     def fragment(self, doc: Doc, piece: Piece) -> str:
-        return display.marked(doc, self._shown)
+        return display.marked(doc, self._cards)
 
     def document(self, document: Document, fragments: Iterator[str]) -> Iterator[str]:
         yield display.section_start(str(document.id))
@@ -162,8 +200,10 @@ def printable(line: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], line)
 
 
-@lru_cache(maxsize=_SENSES_REMEMBERED)
-def _cells(*values: str) -> str:
-    row = io.StringIO()
-    csv.writer(row).writerow(map(protect, values))
-    return row.getvalue().removesuffix("\r\n")
+def _cell(value: str) -> str:
+    # A writer gives back what its file's `write` does.
+    return _CSV.writerow([protect(value), ""])[: -len(",\r\n")]
+
+
+_CSV = csv.writer(SimpleNamespace(write=str))
+_word = lru_cache(maxsize=_WORDS_REMEMBERED)(_cell)
