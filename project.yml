@@ -206,9 +206,9 @@ commands:
       - >-
         python -m scripts.encoder.train ${vars.pretrained_xx} assets ${vars.encoder_xx}/entries
         --layers 12 --frozen 4 --steps 3000 --rate 1e-4 --refreshes 0 0.4 --handicap 2 --seed 1
-        --modern data/modern --languages --entries data/entries
+        --modern data/modern --languages --entries data/entries/languages
         --start ${vars.encoder_xx}/wordnets/model.pt
-    deps: ["${vars.encoder_xx}/wordnets/model.pt", data/modern, data/entries]
+    deps: ["${vars.encoder_xx}/wordnets/model.pt", data/modern, data/entries/languages]
     outputs: ["${vars.encoder_xx}/entries/model.pt"]
 
   - name: export-multilingual
@@ -216,7 +216,7 @@ commands:
     script:
       - >-
         python -m scripts.encoder.export ${vars.encoder_xx}/entries/model.pt assets
-        ${vars.encoder_xx}/exported --modern data/modern --entries data/entries --coded 3
+        ${vars.encoder_xx}/exported --modern data/modern --entries data/entries/languages --coded 3
         --notice multilingual/NOTICE
     deps: ["${vars.encoder_xx}/entries/model.pt", multilingual/NOTICE]
     outputs: ["${vars.encoder_xx}/exported"]

@@ -55,10 +55,15 @@ def _rows(bench: Bench, name: str, model: Model) -> Rows:
     )
     # The same text ten times, so that only the length differs.
     wsd, short = fresh_pipeline(model).get_pipe("kernel_wsd"), _enough(articles, tokens)
-    books = [Doc.from_docs(short * times, exclude=["tensor"]) for times in (1, 1, 10)]
-    _, once, tenfold = (seconds(lambda book=book: wsd(book)) / len(book) for book in books)
-    lengths = f"{len(books[2]):,} tokens against {len(books[0]):,}"
+    books = [Doc.from_docs(short * times, exclude=["tensor"]) for times in (1, 10)]
+    # The first pass at each size pays the system for memory that the process has never had.
+    once, tenfold = (min(_cost(wsd, book.copy()) for _ in range(2)) for book in books)
+    lengths = f"{len(books[1]):,} tokens against {len(books[0]):,}"
     yield f"{name}, cost a token in one Doc of {lengths}", "", f"{tenfold / once:.2f}×"
+
+
+def _cost(wsd, doc: Doc) -> float:
+    return seconds(lambda: wsd(doc)) / len(doc)
 
 
 def _docs(bench: Bench, lang: str) -> tuple[list[Doc], list[Doc], str]:

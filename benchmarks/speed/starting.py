@@ -1,9 +1,12 @@
 """What the component adds to a process that has en_core_web_sm."""
 
+import compileall
 from functools import partial
+from pathlib import Path
 
 import spacy
 
+import spacy_kernel_wsd
 from spacy_kernel_wsd.model.opening import open_model
 
 from .bench import REFERENCE, Bench, Rows
@@ -20,6 +23,8 @@ def start_up(bench: Bench) -> Rows:
         code += 'for text in open("texts", encoding="utf8").read().split("\\0"): nlp(text)'
         return run_python(code, bench.folder, **variables)
 
+    # pip does this on installing, but not for an editable package.
+    compileall.compile_dir(Path(spacy_kernel_wsd.__file__).parent, quiet=1)
     turns = [(run("", [_SENTENCE]), run(_ADD, [_SENTENCE])) for _ in range(bench.sized(3))]
     alone, ours = map(min, zip(*turns, strict=True))
     pairs = (alone, ours), [run(line, bench.some_texts(15)) for line in ("", _ADD)]

@@ -1,4 +1,4 @@
-"""The project's own small dictionaries, a file for each language, with sentences for each sense.
+"""The project's own small dictionaries, with sentences for each sense.
 
     # banco n
     = Asiento largo en el que caben varias personas.
@@ -26,7 +26,8 @@ class Use(NamedTuple):
 
 
 class WrittenSense(NamedTuple):
-    lang: str
+    file: str
+    """Its name without the ending."""
     word: str
     pos: str
     definition: str

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from scripts.datasets.added_senses import AddedSense
 from scripts.encoder.pieces import Marked
+from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.inventory.keys import key_word
 from spacy_kernel_wsd.inventory.table import Inventory, citation_form
 
 _SYNONYMS = 3
 _HYPERNYMS = 3
 _RELATED = 2
+_KEY_TYPES = {"NOUN": 1, "VERB": 2, "ADJ": 3, "ADV": 4}
 
 
 @dataclass
@@ -42,7 +44,16 @@ class Listing(NamedTuple):
     added: bool = False
     word: str = ""
     definition: str = ""
-    """In another language than English: the word, and its own definition if it has one."""
+    """Outside WordNet: the word, and its own definition if it has one."""
+
+    @classmethod
+    def of(cls, lemma: str, pos: str, meaning: int, word: str, definition: str) -> "Listing":
+        """One that WordNet lacks, with a key of the same shape."""
+        key = f"{lemma}%{_KEY_TYPES[pos]}:{meaning}"
+        return cls(key, lemma, pos, meaning, word=word, definition=definition)
+
+    def target(self, start: int, end: int) -> Instance:
+        return Instance("", ((start, end),), (self.key,), self.lemma, self.pos)
 
 
 @dataclass(eq=False)
@@ -78,6 +89,9 @@ class Dictionary:
             if sense.hypernym and rows[sense.synset] >= old:
                 meanings[rows[sense.synset]].hypernyms = [senses[sense.hypernym].meaning]
         return cls(meanings, senses)
+
+    def copy(self) -> "Dictionary":
+        return Dictionary([*self.meanings], {**self.senses})
 
     def listings(self, lemmas: Iterable[str], pos: str = "") -> list[Listing]:
         found = (sense for lemma in lemmas for sense in self._by_lemma.get(lemma, ()))

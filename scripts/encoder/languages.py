@@ -1,4 +1,4 @@
-"""What teaches the encoder languages other than English: their wordnets, and written entries.
+"""What teaches the encoder languages other than English: their wordnets.
 
 Their senses join the English dictionary under lemmas that no English word has, such as `es:banco`.
 """
@@ -12,25 +12,22 @@ from pathlib import Path
 import numpy as np
 import simplemma
 
-from scripts.datasets.entries import read_entries
 from scripts.datasets.sentences import Sentence
-from scripts.encoder.dictionary import Dictionary, Listing, Meaning
-from scripts.encoder.material import Material, hold_out
+from scripts.encoder.dictionary import Dictionary, Listing
+from scripts.encoder.material import Material
 from scripts.languages.word_lists import CODES, word_lists
-from spacy_kernel_wsd.contexts.labelled import Instance
 from spacy_kernel_wsd.dictionaries.dictionary import join
 
 _SWITCHED_SOURCES = "semcor", "examples", "written"
 _SWITCHED = 0.7
-_KEY_TYPES = {"NOUN": 1, "VERB": 2, "ADJ": 3, "ADV": 4}
 _DEV = "semcor", "semeval2007", "rare examples"
 
 Words = dict[int, list[Listing]]
 """One language's words for each meaning; once for each source that lists them."""
 
 
-def with_languages(english: Material, assets: Path, entries: Path | None) -> Material:
-    dictionary = Dictionary([*english.dictionary.meanings], {**english.dictionary.senses})
+def with_languages(english: Material, assets: Path) -> Material:
+    dictionary = english.dictionary.copy()
     meaning_counts: Counter[int] = Counter()
     for key, count in english.counts.items():
         if key in dictionary.senses:
@@ -54,8 +51,6 @@ def with_languages(english: Material, assets: Path, entries: Path | None) -> Mat
     ]
     training = {"switched": switched, "foreign examples": examples}
     dev = {name: english.dev[name] for name in _DEV if name in english.dev}
-    if entries:
-        training["entries"], dev["entries"] = hold_out(_add_entries(dictionary, entries))
     return replace(
         english, dictionary=dictionary, training=english.training | training, dev=dev, counts=counts
     )
@@ -73,7 +68,7 @@ def switch(
         if listed and not more and start >= end and random.random() < _SWITCHED:
             other = listed[random.integers(len(listed))]
             text, end = text + sentence.text[end:start] + other.word, stop
-            targets.append(_target(other, len(text) - len(other.word), len(text)))
+            targets.append(other.target(len(text) - len(other.word), len(text)))
     return replace(sentence, text=text + sentence.text[end:], targets=tuple(targets))
 
 
@@ -88,7 +83,7 @@ def _add_wordnet(dictionary: Dictionary, assets: Path, lang: str) -> tuple[Words
             word = entry.lemma.replace("_", " ")
             word = word.title() if entry.capitalised else word
             row = rows[synset.link]
-            sense = _listing(f"{lang}:{entry.lemma}", entry.pos, row, word, synset.definition)
+            sense = Listing.of(f"{lang}:{entry.lemma}", entry.pos, row, word, synset.definition)
             dictionary.senses[sense.key] = sense
             words[row] += [sense] * int(entry.frequency)
             examples += _uses(sense, synset.examples, lang)
@@ -99,25 +94,5 @@ def _uses(sense: Listing, texts: Sequence[str], lang: str) -> Iterator[Sentence]
     for text in texts:
         for word in re.finditer(r"\w+", text):
             if sense.word in (word[0], simplemma.lemmatize(word[0], lang)):
-                yield Sentence(sense.lemma, 0, text, (_target(sense, *word.span()),))
+                yield Sentence(sense.lemma, 0, text, (sense.target(*word.span()),))
                 break
-
-
-def _add_entries(dictionary: Dictionary, folder: Path) -> Iterator[Sentence]:
-    """A word's sentences are one document, so that whole words are held out."""
-    for each in read_entries(folder):
-        row = len(dictionary.meanings)
-        sense = _listing(f"{each.lang}={each.word}", each.pos, row, each.word, each.definition)
-        dictionary.meanings.append(Meaning(sense.key, [each.word], each.definition))
-        dictionary.senses[sense.key] = sense
-        for use in each.uses:
-            yield Sentence(sense.lemma, 0, use.text, (_target(sense, use.start, use.end),))
-
-
-def _listing(lemma: str, pos: str, row: int, word: str, definition: str) -> Listing:
-    key = f"{lemma}%{_KEY_TYPES[pos]}:{row}"
-    return Listing(key, lemma, pos, row, word=word, definition=definition)
-
-
-def _target(sense: Listing, start: int, end: int) -> Instance:
-    return Instance("", ((start, end),), (sense.key,), sense.lemma, sense.pos)

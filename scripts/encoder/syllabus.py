@@ -54,8 +54,9 @@ SOURCES = {
     "switched": Source(0.6, True, words="wordnets"),
     "foreign examples": Source(2.0, False, words="wordnets"),
     "entries": Source(0.0, False, words="entries"),
+    "acronyms": Source(0.0, False, words="acronyms"),
 }
-_WORD_SHARES = {"english": 0.42, "wordnets": 0.2, "entries": 0.38}
+_WORD_SHARES = {"english": 0.42, "wordnets": 0.2, "entries": 0.38, "acronyms": 0.3}
 
 
 class Question(NamedTuple):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import transformers
 
+from scripts.encoder.entries import with_entries
 from scripts.encoder.figures import read_wiktionary_exam
 from scripts.encoder.languages import with_languages
 from scripts.encoder.material import read_material
@@ -26,7 +27,8 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="an earlier stage's model.pt")
     parser.add_argument("--modern", type=Path, help="the folder of added senses and sentences")
     parser.add_argument("--languages", action="store_true", help="learn from other wordnets too")
-    parser.add_argument("--entries", type=Path, help="with that, a folder of written entries")
+    parser.add_argument("--entries", type=Path, help="a folder of written entries")
+    parser.add_argument("--acronyms", type=Path, help="another, whose definitions are expansions")
     parser.add_argument("--frozen", type=int, default=0, help="how many low layers to leave be")
     args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
@@ -41,7 +43,11 @@ def main() -> None:
     unseen = read_wiktionary_exam(wiktionary) if wiktionary.exists() else None
     material = read_material(args.assets, args.modern)
     if args.languages:
-        material = with_languages(material, args.assets, args.entries)
+        material = with_languages(material, args.assets)
+    if args.entries:
+        material = with_entries(material, args.entries)
+    if args.acronyms:
+        material = with_entries(material, args.acronyms, "acronyms")
     Trainer(plan, material, unseen).run(args.output, args.start)
 
 

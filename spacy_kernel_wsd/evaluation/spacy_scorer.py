@@ -5,10 +5,7 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..corpora.docs import instances_of
 from ..inventory.layered import LayeredInventory
-from .answering import token_at, with_heads
-from .scoring import score
 
 
 def make_scorer() -> Callable:
@@ -19,6 +16,11 @@ def score_examples(
     examples: Iterable[Example], groups: LayeredInventory | None = None, **_: Any
 ) -> dict[str, float | None]:
     """`groups` is the inventory of a component whose grain is coarse."""
+    # Every pipeline makes its scorer, and few call it.
+    from ..corpora.docs import instances_of
+    from .answering import token_at, with_heads
+    from .scoring import score
+
     gold, answers = {}, {}
     for number, example in enumerate(examples):
         for instance in instances_of(example.reference):

@@ -17,7 +17,9 @@ transformers = pytest.importorskip("transformers")
 from scripts.datasets.added_senses import AddedSense
 from scripts.datasets.sentences import Sentence
 from scripts.encoder import trainer
+from scripts.encoder.codes import CodedTable
 from scripts.encoder.dictionary import Dictionary
+from scripts.encoder.entries import with_entries
 from scripts.encoder.export import load, quantise, sense_vectors
 from scripts.encoder.loss import loss
 from scripts.encoder.material import Material, sentences_of, with_names
@@ -222,3 +224,36 @@ def test_packed_windows_are_read_as_transformers_reads_each_alone(plan, network)
     bert = transformers.BertModel.from_pretrained(plan.pretrained, num_hidden_layers=2)
     alone = bert(torch.from_numpy(batch[1].ids)[None]).last_hidden_state[0]
     torch.testing.assert_close(states, alone)
+
+
+def test_frozen_layers_stay_and_written_entries_are_learnt(plan, public, tmp_path):
+    uses = {"bird": "The [grus] nest.", "machine": "The [grus] steel."}
+    lines = (f"= {definition}\n{text}\n" for definition, text in uses.items())
+    (tmp_path / "xx.txt").write_text("# grus n\n" + "".join(lines))
+    material = with_entries(public, tmp_path)
+    material = replace(material, dev={"entries": material.training["entries"]})
+    run = Trainer(replace(plan, frozen=1), material)
+    before = [layer.output.dense.weight.clone() for layer in run.network.bert.encoder.layer]
+    run.run(tmp_path)
+    after = [layer.output.dense.weight for layer in run.network.bert.encoder.layer]
+    assert list(map(torch.equal, before, after)) == [True, False]
+    assert run.figures[-1]["entries"]["definitions"] == 100
+    assert not public.dictionary.listings(["xx=grus"])
+
+
+def test_a_coded_table_is_near_the_bound_for_its_size():
+    torch.manual_seed(0)
+    table = torch.randn(4000, 12) @ torch.randn(12, 12) + 3
+    error = (CodedTable(table, 3)(torch.arange(4000)) - table).square().mean()
+    # The rate-distortion bound of a Gaussian, at 8 bits for three dimensions.
+    bound = torch.linalg.eigvalsh(table.T.cov()).log().mean().exp() * 2 ** (-16 / 3)
+    assert bound < error < 3 * bound
+
+
+def test_a_coded_table_is_exported(public, trained):
+    network, _ = load(trained[1] / "model.pt", public.dictionary)
+    embeddings = network.bert.embeddings
+    embeddings.word_embeddings = CodedTable(embeddings.word_embeddings.weight.detach(), 2)
+    (found,) = quantise(network, ["the crane nest"]).definitions([("crane", "the bird")])
+    (expected,) = trained[0].network.vectors([Marked("crane: the bird", [((0, 5),)])], DEFINITION)
+    assert found @ expected.numpy() > 0.98
