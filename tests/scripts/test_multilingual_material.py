@@ -11,8 +11,8 @@ from spacy_kernel_wsd.errors import DataError
 
 pytest.importorskip("tokenizers")
 
-from scripts.encoder.dictionary import Dictionary, Listing  # noqa: E402
-from scripts.encoder.languages import switch  # noqa: E402
+from scripts.encoder.dictionary import Dictionary, Listing
+from scripts.encoder.languages import switch
 
 
 def test_entries(tmp_path):
