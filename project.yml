@@ -24,6 +24,7 @@ workflows:
     - convert
     - train-encoder
     - train-encoder-modern
+    - train-encoder-entries
     - export-encoder
     - train-contextual
     - evaluate-contextual
@@ -92,7 +93,7 @@ commands:
     no_skip: true
 
   # The contextual model's steps need the `encoders` extra.
-  # The encoder's two stages go on from their checkpoints when they are run again.
+  # The encoder's stages go on from their checkpoints when they are run again.
   - name: train-encoder
     help: "Train the encoder of contexts and definitions on the public data"
     script:
@@ -111,13 +112,28 @@ commands:
     deps: ["${vars.encoder}/public/model.pt", data/modern]
     outputs: ["${vars.encoder}/modern/model.pt"]
 
+  - name: train-encoder-entries
+    help: "Train its upper layers further, with written entries and acronyms too"
+    script:
+      - >-
+        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}/entries
+        --layers 9 --frozen 2 --steps 2000 --rate 8e-5 --refreshes 0 0.5 --seed 2 --handicap 2
+        --start ${vars.encoder}/modern/model.pt --modern data/modern
+        --entries data/entries/english --acronyms data/entries/acronyms
+    deps:
+      - ${vars.encoder}/modern/model.pt
+      - data/modern
+      - data/entries/english
+      - data/entries/acronyms
+    outputs: ["${vars.encoder}/entries/model.pt"]
+
   - name: export-encoder
     help: "Quantise it, and store the vector of every meaning"
     script:
       - >-
-        python -m scripts.encoder.export ${vars.encoder}/modern/model.pt assets
+        python -m scripts.encoder.export ${vars.encoder}/entries/model.pt assets
         ${vars.encoder}/exported --modern data/modern --notice contextual/NOTICE
-    deps: ["${vars.encoder}/modern/model.pt", data/modern, contextual/NOTICE]
+    deps: ["${vars.encoder}/entries/model.pt", data/modern, contextual/NOTICE]
     outputs: ["${vars.encoder}/exported"]
 
   - name: train-contextual

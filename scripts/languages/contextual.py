@@ -25,7 +25,7 @@ from spacy_kernel_wsd.outputs import whole
 from spacy_kernel_wsd.resources.synset_vectors import SynsetVectors
 from spacy_kernel_wsd.training.finder import plain_finder
 
-_OFFSETS, _LEVELS = 0.55, 15
+_OFFSETS, _LEVELS = 0.55, 12
 _SYNSETS = 117_659
 
 

@@ -16,10 +16,13 @@ from spacy_kernel_wsd.contexts.labelled import Instance, LabelledText
 from spacy_kernel_wsd.corpora.formats import read_labelled
 from spacy_kernel_wsd.evaluation.breakdown import run_test_set
 from spacy_kernel_wsd.inventory.table import Inventory
-from spacy_kernel_wsd.model.catalogue import LANGUAGES
+from spacy_kernel_wsd.model.catalogue import CONTEXTUAL, LANGUAGES, MULTILINGUAL, is_installed
 from spacy_kernel_wsd.model.opening import wordnet
 from spacy_kernel_wsd.outputs import whole
 from spacy_kernel_wsd.pipeline.loading import component_of, load_pipeline
+
+_DEV_EVERY = 5
+"""The settings for a base were chosen on every fifth sentence of ELEXIS."""
 
 
 def main() -> None:
@@ -29,11 +32,15 @@ def main() -> None:
     args = parser.parse_args()
     sizes = [[lang, *_sizes(wordnet(lang))] for lang in LANGUAGES]
     news = ["", "listed", "prior", "F1", "raw", "raw after md", "calibration", "time"]
+    bases = [None, *[MULTILINGUAL] * is_installed(MULTILINGUAL)]
+    models = [(x, CONTEXTUAL[x] if base else x) for base in bases for x in TESTED]
+    dictionaries = [(lang, base) for base in bases for lang in ("es", "nl")]
     tables = [
         table(["", "words", "multiwords", "senses", "synsets"], sizes),
-        table(news, [[lang, *semeval(args.assets, lang)] for lang in TESTED]),
+        table(news, [[model, *semeval(args.assets, lang, model)] for lang, model in models]),
         table(
-            ["", "instances", "first", "F1"], [[x, *elexis(args.assets, x)] for x in ("es", "nl")]
+            ["", "base", "instances", "first", "F1", "F1 without the dev fifth"],
+            [[lang, base or "", *elexis(args.assets, lang, base)] for lang, base in dictionaries],
         ),
     ]
     with whole(args.output) as draft:
@@ -41,14 +48,14 @@ def main() -> None:
     print(args.output.read_text(encoding="utf8"))
 
 
-def semeval(assets: Path, lang: str) -> Iterator[str]:
+def semeval(assets: Path, lang: str, model: str) -> Iterator[str]:
     texts = read_labelled(assets / f"semeval2013-multi/semeval2013-{lang}.data.xml")
     after_md = ["–", "–"]
     if spacy.util.is_package(name := f"{lang}_core_news_md"):
         # First, while the model's caches are empty.
-        share = share_of_time(tagged := load_pipeline(lang, name), [text.text for text in texts])
+        share = share_of_time(tagged := load_pipeline(model, name), [text.text for text in texts])
         after_md = [_percent(_raw(tagged, texts)["f"]), f"{share:.1%}"]
-    nlp, inventory = load_pipeline(lang), wordnet(lang)
+    nlp, inventory = load_pipeline(model), wordnet(lang)
     instances, answers, results = run_test_set(nlp, texts)
     assert results
     words = [(inventory[answers[x.id].sense], x.senses) for x in instances if x.id in answers]
@@ -73,9 +80,10 @@ def share_of_time(nlp: spacy.Language, texts: Sequence[str]) -> float:
     return (time.process_time() - start) / rest
 
 
-def elexis(assets: Path, lang: str) -> list[str]:
+def elexis(assets: Path, lang: str, base: str | None) -> list[str]:
     """From the definitions alone, on the single words that have several senses."""
-    nlp = train(senses=assets / f"elexis/elexis-wsd-{lang}_sense-inventory.tsv", lang=lang).nlp
+    senses = assets / f"elexis/elexis-wsd-{lang}_sense-inventory.tsv"
+    nlp = train(senses=senses, lang=lang, base=base).nlp
     inventory = component_of(nlp).inventory
 
     def counts(instance: Instance) -> bool:
@@ -83,9 +91,13 @@ def elexis(assets: Path, lang: str) -> list[str]:
 
     texts = read_labelled(assets / f"elexis/elexis-wsd-{lang}_corpus.conllu")
     texts = [replace(text, instances=tuple(filter(counts, text.instances))) for text in texts]
-    results = run_test_set(nlp, texts).results
+    instances, answers, results = run_test_set(nlp, texts)
     assert results
-    return [f"{results['total']:,}", *(_percent(results[x]) for x in ("first_sense_f", "f"))]
+    dev = {each.id for text in texts[::_DEV_EVERY] for each in text.instances}
+    rest = {each.id: each.senses for each in instances if each.id not in dev}
+    right = sum(id in answers and answers[id].sense in senses for id, senses in rest.items())
+    shares = results["first_sense_f"], results["f"], right / len(rest)
+    return [f"{results['total']:,}", *map(_percent, shares)]
 
 
 def _raw(nlp: spacy.Language, texts: Sequence[LabelledText]) -> dict:

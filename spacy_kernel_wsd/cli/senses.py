@@ -19,12 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..compiled import interpreted
     from ..inventory.pos import parse_pos
-    from ..model.catalogue import AUTO
+    from ..model.catalogue import AUTO, only_a_base
     from ..model.opening import open_model
     from ..pipeline.stored import meaning
 
     pos = parse_pos(args.pos or "")
-    for layer in open_model("en" if args.model == AUTO else args.model).layers:
+    model = open_model("en" if args.model == AUTO else args.model)
+    if not model.has_senses:
+        raise only_a_base()
+    for layer in model.layers:
         with interpreted():
             inventory, words = layer.inventory, layer.words(args.word, inflected=True)
         rows = [row for word in words for row in inventory.sense_rows(word)]

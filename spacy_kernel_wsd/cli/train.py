@@ -30,7 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--unlabeled", type=Path, metavar="PATH", help="a file or folder of text from your field"
     )
     parser.add_argument(
-        "--base", metavar="M", help="en, en_contextual or a folder, to tag all the other words"
+        "--base",
+        metavar="M",
+        help="en, en_contextual, es and so on, or a folder, to tag all the other words; or "
+        "xx_contextual, an encoder for fifty languages",
     )
     parser.add_argument("--config", type=Path, metavar="CFG", help="other kernels and learners")
 

@@ -62,7 +62,7 @@ def _lent(lender: str, packed: dict[str, Packed]) -> list[str]:
     common = parts.keys() & list(packed)[:-1]
     # Components are lent only inside their model, since retraining changes them.
     whole_model = any(parts[key]["name"] == "model" for key in common)
-    return [key for key in common if whole_model or not hasattr(packed[key].part, "terms")]
+    return [key for key in common if whole_model or not hasattr(packed[key].part, "check")]
 
 
 def load(folder: Path, mapped: bool = False) -> Any:
