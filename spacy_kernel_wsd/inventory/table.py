@@ -199,6 +199,8 @@ class Inventory(Part):
             if link[:1].isdigit() and PARTS_OF_SPEECH[pos] and wordnet:
                 text = text or wordnet.definitions[wordnet.synset_row(link)]
                 found[row] = lemma, PARTS_OF_SPEECH[pos], text, link
+            elif not (link or self.is_wordnet):
+                found[row] = lemma, PARTS_OF_SPEECH[pos] or None, text or None
             else:
                 sense = self.shared_sense(row)
                 found[row] = lemma, sense.pos, sense.definition, *[sense.synset_id] * sense.linked

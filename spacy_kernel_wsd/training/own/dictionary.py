@@ -15,6 +15,7 @@ from ...corpora.gloss_examples import synset_examples
 from ...dictionaries.dictionary import Dictionary, join
 from ...dictionaries.formats import Senses
 from ...inventory.table import OWN, Inventory, Synset
+from ...kernels.bags import BagOfWords
 from ...model.components.linked import Linked
 from ...model.model import Model
 from ..components.linked import Lender, link
@@ -28,6 +29,8 @@ from .finders import dictionary_finder
 from .typical import with_typical
 
 _LEVELS = 127
+_SENTENCE, _PASSAGE = 25, 50
+"""Tokens on each side of a target."""
 
 
 def dictionaries_material(
@@ -101,4 +104,21 @@ def suited(recipe: Recipe, examples: Examples, linked: Linked | Wordnet | None) 
         if not is_own and isinstance(each, ExpertLearner | Definitions):
             learners[name] = replace(each, levels=each.levels or _LEVELS)
     recipe = with_typical(replace(recipe, learners=learners), examples)
+    if not is_own and not examples.natural.any():
+        recipe = _for_sentences(recipe)
     return linked.suited(recipe, examples) if isinstance(linked, Wordnet) else recipe
+
+
+def _for_sentences(recipe: Recipe) -> Recipe:
+    """A dictionary's own examples are single sentences, which teach nothing of a wider window."""
+    kernels, learners = dict(recipe.kernels), dict(recipe.learners)
+    wide = {name for name, each in kernels.items() if getattr(each, "window", 0) >= _PASSAGE}
+    for name, each in recipe.learners.items():
+        if isinstance(each, ExpertLearner) and each.kernels and each.kernels.keys() - wide:
+            narrow = {key: weight for key, weight in each.kernels.items() if key not in wide}
+            learners[name] = replace(each, kernels=narrow)
+    for name in wide:
+        # A shared word says little from afar, and looking each one up is much of the cost.
+        if isinstance(kernel := kernels[name], BagOfWords):
+            kernels[name] = replace(kernel, window=_SENTENCE)
+    return replace(recipe, kernels=kernels, learners=learners)
