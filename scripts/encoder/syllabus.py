@@ -57,6 +57,8 @@ SOURCES = {
     "acronyms": Source(0.0, False, words="acronyms"),
 }
 _WORD_SHARES = {"english": 0.42, "wordnets": 0.2, "entries": 0.38, "acronyms": 0.3}
+# Fewer words than this get less than their share, or they would be learnt by heart.
+_ENOUGH_WORDS = 1500
 
 
 class Question(NamedTuple):
@@ -113,12 +115,13 @@ class Syllabus:
         self._word_odds = self._shared_odds().cumsum()
 
     def _shared_odds(self) -> np.ndarray:
-        """Each kind of word gets its share of the draws, however many such words there are."""
+        """Each kind of word gets its share of the draws."""
         odds = np.array([self._odds(x).sum() / min(len(x), _SENSES_A_WORD) for x in self._words])
         sources = (self.sentences[self._places[keys[0]][0][0]][0] for keys in self._words)
         kinds = np.array([SOURCES[source].words for source in sources])
         for kind, share in _WORD_SHARES.items():
-            odds[kinds == kind] *= share / (odds[kinds == kind].sum() or 1)
+            chosen = kinds == kind
+            odds[chosen] *= share * min(1, chosen.sum() / _ENOUGH_WORDS) / (odds[chosen].sum() or 1)
         return odds
 
     def unlabelled(self) -> np.ndarray:
