@@ -9,8 +9,9 @@ from scripts.datasets.added_senses import AddedSense
 from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.dictionaries.wordnet import read_inflections
 from spacy_kernel_wsd.files.tables import read_rows
+from spacy_kernel_wsd.inventory.entries import Entry, Synset
 from spacy_kernel_wsd.inventory.pos import PARTS_OF_SPEECH
-from spacy_kernel_wsd.inventory.table import Entry, Inventory, Synset
+from spacy_kernel_wsd.inventory.table import Inventory
 from spacy_kernel_wsd.languages.english.language import English
 from spacy_kernel_wsd.languages.english.morphology import Morphology
 from spacy_kernel_wsd.model.model import Model

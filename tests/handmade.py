@@ -7,7 +7,8 @@ from spacy.tokens import Doc
 
 from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.contexts.labelled import Instance
-from spacy_kernel_wsd.inventory.table import Entry, Inventory, Synset
+from spacy_kernel_wsd.inventory.entries import Entry, Synset
+from spacy_kernel_wsd.inventory.table import Inventory
 from spacy_kernel_wsd.languages.choice import bare_language
 from spacy_kernel_wsd.training.examples import gather_examples
 

@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # A block marked `bash` installs or builds something; test_install.py and CI cover those.
-NEEDS_MORE = re.compile("en_core_web_sm|en_contextual|--ray|--model es|translations[(]")
+NEEDS_MORE = re.compile("en_core_web_sm|_contextual|--ray|--model es|translations[(]")
 
 
 def pages():

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 from scripts.datasets.sentences import Sentence
 from spacy_kernel_wsd.contexts.labelled import Instance
+from spacy_kernel_wsd.inventory.entries import citation_form
 from spacy_kernel_wsd.inventory.keys import key_word
-from spacy_kernel_wsd.inventory.table import citation_form
 
 Part = Literal["train", "dev", "test"]
 

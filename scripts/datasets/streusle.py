@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.datasets.sentences import Sentence, runs
 from spacy_kernel_wsd.contexts.labelled import Instance
-from spacy_kernel_wsd.inventory.table import citation_form
+from spacy_kernel_wsd.inventory.entries import citation_form
 
 _FIELDS = "id form lemma upos xpos feats head deprel deps misc smwe lexcat lexlemma ss".split()
 _CLASSES = {"N": "NOUN", "V": "VERB", "ADJ": "ADJ", "ADV": "ADV"}

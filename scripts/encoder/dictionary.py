@@ -9,8 +9,9 @@ from typing import NamedTuple
 from scripts.datasets.added_senses import AddedSense
 from scripts.encoder.pieces import Marked
 from spacy_kernel_wsd.contexts.labelled import Instance
+from spacy_kernel_wsd.inventory.entries import citation_form
 from spacy_kernel_wsd.inventory.keys import key_word
-from spacy_kernel_wsd.inventory.table import Inventory, citation_form
+from spacy_kernel_wsd.inventory.table import Inventory
 
 _SYNONYMS = 3
 _HYPERNYMS = 3

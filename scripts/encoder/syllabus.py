@@ -17,8 +17,8 @@ from scripts.datasets.sentences import NAME, NONE, Sentence
 from scripts.encoder.material import Material
 from scripts.encoder.pieces import Marked, Window, windows
 from spacy_kernel_wsd.contexts.labelled import Instance
+from spacy_kernel_wsd.inventory.entries import citation_form
 from spacy_kernel_wsd.inventory.keys import key_word
-from spacy_kernel_wsd.inventory.table import citation_form
 from spacy_kernel_wsd.resources.two_sided import DEFINITION_PIECES, ROW_PIECES
 
 PRIOR_WEIGHT = 0.5

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError, place
 from ..files.reading import LINE_END, read_text
+from ..inventory.entries import citation_form
 from ..inventory.pos import open_class
-from ..inventory.table import citation_form
 
 OPENING = re.compile(rb"(?m)^1\t([^\t\n]*\t){8}[^\t\n]*WSD=")
 _NO_SENSE = "", "non-content-word", "sense-not-found"

@@ -11,9 +11,9 @@ from spacy.vocab import Vocab
 from ..contexts.labelled import Instance, LabelledText
 from ..errors import DataError
 from ..files.reading import as_doc_bin, read_bytes, read_docs
+from ..inventory.entries import citation_form
 from ..inventory.keys import key_word
 from ..inventory.pos import open_class
-from ..inventory.table import citation_form
 from .docs import SPANS_KEY, instances_of, is_complete
 
 

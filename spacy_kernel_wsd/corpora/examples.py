@@ -15,8 +15,8 @@ from ..files.markup import Part
 from ..files.reading import refuse
 from ..files.rows import Row, numbered_rows
 from ..files.tables import read_rows
+from ..inventory.entries import citation_form
 from ..inventory.pos import parse_pos
-from ..inventory.table import citation_form
 from .annotations import SPAN_FIELDS, span_rows
 from .gloss_examples import Bases
 from .occurrences import cuts_a_word, find_split, find_word

@@ -9,7 +9,8 @@ from spacy.util import find_matching_language
 
 from ..errors import DataError
 from ..files.reading import STRAY_BYTE, SURROGATE
-from ..inventory.table import Entry, Inventory, Synset, citation_form
+from ..inventory.entries import Entry, Synset, citation_form
+from ..inventory.table import Inventory
 from ..model.opening import wordnet
 
 log = logging.getLogger(__name__)

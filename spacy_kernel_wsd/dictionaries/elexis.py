@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ..errors import DataError
 from ..files.reading import LINE_END, read_text
+from ..inventory.entries import Synset
 from ..inventory.pos import open_class
-from ..inventory.table import Synset
 from .dictionary import Dictionary, one_line
 
 HEADER = b"lemma\tupos\tsense_id\tdefinition"

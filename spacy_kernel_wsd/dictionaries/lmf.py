@@ -8,8 +8,8 @@ from typing import Any
 
 from ..errors import ConfigError, DataError
 from ..files.reading import read_bytes
+from ..inventory.entries import Synset, citation_form
 from ..inventory.pos import open_class
-from ..inventory.table import Synset, citation_form
 from .dictionary import (
     Dictionary,
     count_dangling,

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..errors import DataError
 from ..files.reading import LINE_END, read_text
+from ..inventory.entries import Synset, citation_form
 from ..inventory.keys import canonical_synset_id
 from ..inventory.pos import open_class
-from ..inventory.table import Synset, citation_form
 from .dictionary import (
     Dictionary,
     count_dangling,

@@ -12,8 +12,8 @@ from ..files.pieces import pieces
 from ..files.reading import plain_name, refuse
 from ..files.rows import Row, numbered_rows
 from ..files.tables import read_rows
+from ..inventory.entries import citation_form
 from ..inventory.pos import parse_pos
-from ..inventory.table import citation_form
 from .senseval import Definition, read_spanish_dictionary, read_xml_dictionary
 
 _LISTS = {"examples": r"[|\r\n]", "synonyms": r"[|\r\n;,]", "forms": r"[|\r\n;,]"}

@@ -9,8 +9,8 @@ from ..corpora.senseval.lexical_sample import item_word
 from ..errors import DataError, place
 from ..files.markup import Tag, inside, scan, tags, unescape
 from ..files.reading import LINE_END, read_text
+from ..inventory.entries import citation_form
 from ..inventory.pos import open_class
-from ..inventory.table import citation_form
 
 # A gloss comes last in its tag, and holds quotation marks that are not escaped.
 _LOOSE_GLOSS = re.compile(r'\sgloss="(?![^"]*"\s+\w+=")(.*)"', re.DOTALL)

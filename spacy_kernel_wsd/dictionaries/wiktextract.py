@@ -11,8 +11,8 @@ from ..files.decoding import decoded
 from ..files.reading import opened
 from ..files.records import Table
 from ..files.rows import refuse_record
+from ..inventory.entries import Synset, citation_form
 from ..inventory.pos import open_class
-from ..inventory.table import Synset, citation_form
 from .dictionary import Dictionary, one_line, wrong_language
 
 _NOTICE = "From Wiktionary, by its contributors, under CC BY-SA 4.0: https://www.wiktionary.org/"

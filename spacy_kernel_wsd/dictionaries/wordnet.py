@@ -6,10 +6,11 @@ from collections import Counter
 from pathlib import Path
 
 from ..errors import DataError
+from ..inventory.entries import Entry, Synset
 from ..inventory.keys import ADJECTIVE_MARKER, key_word, wordnet_ilis
 from ..inventory.known import WORDNET
 from ..inventory.pos import open_class
-from ..inventory.table import Entry, Inventory, Synset
+from ..inventory.table import Inventory
 from ..languages.english.morphology import Morphology
 
 FILE_NAMES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adj", "ADV": "adv"}

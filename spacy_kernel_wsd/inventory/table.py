@@ -1,61 +1,27 @@
 """The inventory: words, their senses, and the synsets that senses share."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Ragged, Strings, are_below, are_starts, require, starts_of
 from ..parts import Part, digest
-from .keys import canonical_key, canonical_synset_id
-from .known import WORDNET, find_inventory, remember
-from .pos import PARTS_OF_SPEECH, open_class, parse_pos
+from .describing import describe_sense
+from .entries import Entry, Synset, citation_form
+from .keys import canonical_key
+from .known import WORDNET, remember
+from .pos import PARTS_OF_SPEECH, parse_pos
 from .sense import Sense
+from .synset_index import find_synset, rows_by_id
 
 _SENSES_REMEMBERED = 20_000
 _LABEL_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{2,}|[A-Z]{3,}")
-_NLTK_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,3})")
 OWN = "own"
 """The id of an inventory of a user's own labels."""
-
-
-def citation_form(word: str) -> str:
-    """How an inventory spells a word: lower case, with underscores for spaces."""
-    return "_".join(unicodedata.normalize("NFC", word).lower().split())
-
-
-class Synset(NamedTuple):
-    """A meaning. `hypernyms` and `related` are positions in the list of synsets."""
-
-    definition: str = ""
-    id: str = ""
-    synonyms: Sequence[str] = ()
-    examples: Sequence[str] = ()
-    supersense: str = ""
-    hypernyms: Sequence[int] = ()
-    related: Sequence[int] = ()
-    link: str = ""
-    """The id of the same synset in WordNet 3.0, where it is not `id` itself."""
-    ili: int = 0
-
-
-class Entry(NamedTuple):
-    """One sense of one word."""
-
-    lemma: str
-    pos: str
-    key: str
-    synset: int
-    capitalised: bool = False
-    added: bool = False
-    """Whether the dictionary that the inventory extends lacks it."""
-    frequency: float = 0
-    """How often the dictionary says that it is used, against the other senses of its spelling."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,60 +149,9 @@ class Inventory(Part):
                 self._described.clear()
             word, synset = self.sense_words.item(row), self.synsets.item(row)
             spelt = self.keys[row], self.lemmas[word], PARTS_OF_SPEECH[self.word_pos.item(word)]
-            sense = self.describe(*spelt, synset, self.added.item(row))
+            sense = describe_sense(self, *spelt, synset, self.added.item(row))
             self._described[row] = sense
         return sense
-
-    def outlines(self, rows: np.ndarray) -> dict[int, tuple]:
-        """What a Doc keeps of each sense: its lemma, part of speech, definition and any link."""
-        words, synsets = self.sense_words[rows], self.synsets[rows]
-        found: dict[int, tuple] = {}
-        links, definitions = self.links.take(synsets), self.definitions.take(synsets)
-        wordnet = any(links) and find_inventory(WORDNET)
-        columns = rows.tolist(), self.lemmas.take(words), self.word_pos[words].tolist()
-        for row, lemma, pos, link, text in zip(*columns, links, definitions, strict=True):
-            # To describe each in full would be a third of another language's time on new text.
-            if link[:1].isdigit() and PARTS_OF_SPEECH[pos] and wordnet:
-                text = text or wordnet.definitions[wordnet.synset_row(link)]
-                found[row] = lemma, PARTS_OF_SPEECH[pos], text, link
-            elif not (link or self.is_wordnet):
-                found[row] = lemma, PARTS_OF_SPEECH[pos] or None, text or None
-            else:
-                sense = self.shared_sense(row)
-                found[row] = lemma, sense.pos, sense.definition, *[sense.synset_id] * sense.linked
-        return found
-
-    def describe(self, key: str, lemma: str, pos: str, synset: int, added: bool = False) -> Sense:
-        """A word's sense in a synset. WordNet fills in what a linked dictionary does not say."""
-        other, at, link = self, synset, self.links[synset]
-        said = self._said(synset)
-        if link and (wordnet := find_inventory(WORDNET)) and (row := wordnet.synset_row(link)) >= 0:
-            other, at = wordnet, row
-            said = [mine or theirs for mine, theirs in zip(said, other._said(at), strict=True)]
-        definition, examples, synonyms, supersense, ili = said
-        synset_id = other.synset_ids[at]
-        spellings = synonyms.splitlines() if synonyms != lemma else ()
-        # Quicker than a frozen class's __init__.
-        sense = object.__new__(Sense)
-        vars(sense).update(
-            key=key,
-            lemma=lemma,
-            pos=pos or open_class(link[-1:]) or None,
-            definition=definition or None,
-            examples=examples.splitlines(),
-            synonyms=[word for word in spellings if citation_form(word) != lemma],
-            supersense=supersense or None,
-            synset_id=synset_id or None,
-            ili=f"i{ili}" if ili else None,
-            linked=other.is_wordnet and synset_id[:1].isdigit(),
-            inventory=self.name,
-            added=added,
-        )
-        return sense
-
-    def _said(self, row: int) -> list:
-        texts = self.definitions[row], self.examples[row], self.synonyms[row], self.supersenses[row]
-        return [*texts, self.ilis.item(row)]
 
     def head(self, synset: int) -> Sense:
         """The sense of a synset's first word."""
@@ -269,34 +184,7 @@ class Inventory(Part):
 
     def synset_row(self, id: str) -> int:
         """The synset that has a sense key, an id, a link, an ILI or NLTK's name; or -1."""
-        if self.is_wordnet and id in self._synsets_by_id:
-            return self._synsets_by_id[id]
-        if (canonical := canonical_synset_id(id)) in self._synsets_by_id:
-            return self._synsets_by_id[canonical]
-        if (row := self.rows_by_key.get(canonical_key(id))) is not None:
-            return int(self.synsets[row])
-        if id in self._synsets_by_id:
-            return self._synsets_by_id[id]
-        if self.is_wordnet:
-            return self._named_synset(id)
-        # The ids of WordNet that this inventory does not hold itself.
-        wordnet = self._is_linked and find_inventory(WORDNET)
-        if not wordnet or (row := wordnet.synset_row(id)) < 0:
-            return -1
-        return self._synsets_by_id.get(canonical_synset_id(wordnet.synset_ids[row]), -1)
-
-    def _named_synset(self, name: str) -> int:
-        """By NLTK's name for it, as in "dog.n.01"."""
-        if not (parts := _NLTK_NAME.fullmatch(name.strip().lower())):
-            return -1
-        words, place = self.words(parts[1], open_class(parts[2])), int(parts[3]) - 1
-        rows = [row for word in words for row in self.sense_rows(word) if not self.added[row]]
-        synsets = self.synsets[rows].tolist()
-        fitting = [each for each in synsets if self.synset_ids[each][-1] == parts[2]]
-        found = set(synsets[place : place + 1]) & set(fitting)
-        # Releases of NLTK number a satellite among all adjectives, or among satellites.
-        found |= set(fitting[place : place + 1] if parts[2] == "s" else ())
-        return found.pop() if len(found) == 1 else -1
+        return find_synset(self, id)
 
     def words(self, lemma: str, pos: str = "") -> list[int]:
         """The rows of the words that fit. A part of speech of "" fits any, on either side."""
@@ -358,7 +246,7 @@ class Inventory(Part):
         return np.full(len(self), -1, np.int32)
 
     @cached_property
-    def _is_linked(self) -> bool:
+    def is_linked(self) -> bool:
         return any(self.links)
 
     @cached_property
@@ -366,12 +254,8 @@ class Inventory(Part):
         return {}
 
     @cached_property
-    def _synsets_by_id(self) -> dict[str | None, int]:
-        ilis = [f"i{ili}" if ili else "" for ili in self.ilis.tolist()]
-        ids = (
-            (row, id) for ids in (self.synset_ids, self.links, ilis) for row, id in enumerate(ids)
-        )
-        return {id[:-1] + "a" if id.endswith("-s") else id: row for row, id in ids if id}
+    def synsets_by_id(self) -> dict[str | None, int]:
+        return rows_by_id(self)
 
     @cached_property
     def _rows_by_word(self) -> dict[tuple[str, str], int]:

@@ -11,6 +11,7 @@ from typing import Any
 from spacy.tokens import Doc, Token
 
 from ..contexts.analyser import head_start
+from ..inventory.describing import describe_sense
 from ..inventory.keys import key_word
 from ..inventory.known import WORDNET, find_inventory
 from ..inventory.sense import Sense
@@ -56,7 +57,7 @@ def describe(key: str, name: str | None, word: Sequence | None) -> Sense | None:
     if inventory and (row := inventory.sense_row(key, lemma, pos or "")) >= 0:
         return inventory.shared_sense(row)
     if link and (synset := (wordnet := find_inventory(WORDNET)).synset_row(link)) >= 0:
-        linked = wordnet.describe(key, lemma, pos, synset)
+        linked = describe_sense(wordnet, key, lemma, pos, synset)
         return Sense(**vars(linked) | {"definition": definition, "inventory": name or ""})
     # Docs of format version 1 name no inventory, and have no links.
     if not name and key_word(key)[1] and key in (wordnet := find_inventory(WORDNET)):

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from ..compiled import compiled
 from ..contexts.tokens import Tokens
+from ..inventory.describing import outlines
 from ..inventory.table import Inventory
 from ..model.model import Model
 from ..model.view import Predictions
@@ -69,7 +70,7 @@ def write(
 
     foreign = (inventory.added[rows] | (not inventory.is_wordnet)).nonzero()[0]
     if senses := rows[foreign].tolist():
-        words = inventory.outlines(np.unique(senses))
+        words = outlines(inventory, np.unique(senses))
         columns = {WORD: [words[row] for row in senses], INVENTORY: [inventory.name] * len(senses)}
         _store(docs, tokens, positions[foreign], columns)
 

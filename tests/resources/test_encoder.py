@@ -15,7 +15,8 @@ from spacy.tokens import Doc
 from spacy_kernel_wsd.contexts.analyser import Analyser
 from spacy_kernel_wsd.contexts.targets import Contexts
 from spacy_kernel_wsd.errors import ConfigError, ModelError
-from spacy_kernel_wsd.inventory.table import Entry, Inventory, Synset
+from spacy_kernel_wsd.inventory.entries import Entry, Synset
+from spacy_kernel_wsd.inventory.table import Inventory
 from spacy_kernel_wsd.kernels.contextual import Contextual
 from spacy_kernel_wsd.languages.choice import bare_language
 from spacy_kernel_wsd.model.saving import storage

@@ -10,7 +10,8 @@ from scripts.datasets.sentences import documents
 from scripts.datasets.streusle import read_streusle
 from scripts.datasets.written import read_written
 from spacy_kernel_wsd.errors import DataError
-from spacy_kernel_wsd.inventory.table import Entry, Inventory, Synset
+from spacy_kernel_wsd.inventory.entries import Entry, Synset
+from spacy_kernel_wsd.inventory.table import Inventory
 
 SHORE, LENDER, TILT = "bank%1:17:01::", "bank%1:14:00::", "bank%2:38:00::"
 PUT_OUT, FIRE = "put_out%2:30:00::", "fire%1:11:00::"

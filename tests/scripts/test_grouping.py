@@ -7,7 +7,7 @@ from handmade import bank_inventory
 from scripts.groups.clustering import cluster
 from scripts.groups.likeness import sense_pairs
 from scripts.groups.oxford import Oxford
-from spacy_kernel_wsd.inventory.table import Synset
+from spacy_kernel_wsd.inventory.entries import Synset
 
 
 def test_groups_join_by_their_mean_distance():

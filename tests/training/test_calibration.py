@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from handmade import bank_examples, bank_inventory
 
-from spacy_kernel_wsd.inventory.table import Synset
+from spacy_kernel_wsd.inventory.entries import Synset
 from spacy_kernel_wsd.kernels.bags import BagOfWords
 from spacy_kernel_wsd.training.calibration import calibrate, fit_weights
 from spacy_kernel_wsd.training.experts.ridge import Ridge

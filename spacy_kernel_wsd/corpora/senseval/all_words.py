@@ -7,8 +7,8 @@ from pathlib import Path
 from ...contexts.labelled import Instance, LabelledText
 from ...errors import DataError
 from ...files.markup import Events, Passage, Tag, inside, scan, tags
+from ...inventory.entries import citation_form
 from ...inventory.pos import open_class
-from ...inventory.table import citation_form
 from .keys import answer_senses
 
 _TRACE = re.compile(r"(?<!\S)(?:0|\*(?:[A-Za-z?-]+\*)?(?:-\d+)?)(?!\S)")

@@ -6,8 +6,8 @@ from ...contexts.labelled import Instance, LabelledText
 from ...errors import DataError
 from ...files.markup import Events, Passage, Tag, inside, scan, tags
 from ...files.reading import File
+from ...inventory.entries import citation_form
 from ...inventory.pos import open_class
-from ...inventory.table import citation_form
 from .keys import answer_senses
 
 _ITEM = re.compile(r"(.+)[.-]([nvarj])", re.IGNORECASE)

@@ -13,6 +13,7 @@ from ..fit import Recipe
 from ..spaces.learners import Likeness, Meanings
 from ..spaces.rivals import matching_of
 from ..wordnets.links import ENCODER, LINKS, Links
+from .typical import Typical
 
 _PREFIX = "base "
 # What a base's kernels weigh together, as a share of the recipe's own.
@@ -20,6 +21,8 @@ _ENCODER_SHARE = 0.7
 _OTHER_SHARE = 0.2
 # Beside an encoder: its weight, and the factors on the other ways of reading definitions.
 _MATCHING, _WORDS, _MEANINGS = 15.0, 0.75, 0.9
+# In a language's whole dictionary, a definition that is like many others is a common sense's.
+_IN_A_LANGUAGE: dict[str, Any] = {"weight": 18.0, "contrast": -0.5}
 _LIKENESS = {"usual": 0.6, "weight": 10.0}
 
 
@@ -35,6 +38,8 @@ def with_base(recipe: Recipe, base: Model) -> Recipe:
             learners[ENCODER] = Matcher(kernel, weight=_MATCHING)
         elif isinstance(learner, Likeness):
             learners[name] = replace(learner, kernel=kernel, **_LIKENESS)
+    if ENCODER in learners and any(isinstance(each, Typical) for each in learners.values()):
+        learners[ENCODER] = Matcher(kernel, **_IN_A_LANGUAGE)
     if isinstance(links := learners.get(LINKS), Links):
         learners = links.beside_encoder(learners, kernel, matching)
     # Only an encoder of WordNet itself has the vectors of a word's other meanings.

@@ -14,7 +14,8 @@ from ...corpora.docs import instances_of, to_docs
 from ...corpora.gloss_examples import synset_examples
 from ...dictionaries.dictionary import Dictionary, join
 from ...dictionaries.formats import Senses
-from ...inventory.table import OWN, Inventory, Synset
+from ...inventory.entries import Synset
+from ...inventory.table import OWN, Inventory
 from ...kernels.bags import BagOfWords
 from ...model.components.linked import Linked
 from ...model.model import Model

@@ -17,9 +17,10 @@ from ...contexts.lexicon import Lexicon
 from ...corpora.docs import instances_of
 from ...dictionaries.senseval import Definition
 from ...errors import DataError
+from ...inventory.entries import Entry, Synset, citation_form
 from ...inventory.keys import key_word
 from ...inventory.pos import PARTS_OF_SPEECH
-from ...inventory.table import Entry, Inventory, Synset, citation_form
+from ...inventory.table import Inventory
 from ...model.model import Model
 from ...model.opening import wordnet
 from ..fit import Material

@@ -15,7 +15,7 @@ from ...contexts.features import Sparse
 from ...dictionaries.senseval import Definition
 from ...files.pieces import pieces
 from ...files.streams import Document
-from ...inventory.table import citation_form
+from ...inventory.entries import citation_form
 from ...kernels.bags import BagOfWords
 from ...model.layering import Selection, find_targets
 from ...model.model import Model

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from spacy_kernel_wsd.inventory.table import Entry, Inventory, Synset
+from spacy_kernel_wsd.inventory.entries import Entry, Synset
+from spacy_kernel_wsd.inventory.table import Inventory
 from spacy_kernel_wsd.model.opening import open_model
 from spacy_kernel_wsd.training.components.definition_side import _ridge
 from spacy_kernel_wsd.training.spaces.lender import Lent

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from handmade import ANALYSER, bank_examples, bank_inventory, scores
 
-from spacy_kernel_wsd.inventory.table import Synset
+from spacy_kernel_wsd.inventory.entries import Synset
 from spacy_kernel_wsd.resources.domain_model import DomainModel
 from spacy_kernel_wsd.training.components.overlap import GlossOverlap
 from spacy_kernel_wsd.training.resources.glosses import gloss_counts

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from handmade import bank_examples, bank_inventory, scores
 
-from spacy_kernel_wsd.inventory.table import Synset
+from spacy_kernel_wsd.inventory.entries import Synset
 from spacy_kernel_wsd.training.components.prior import SenseFrequency
 
 

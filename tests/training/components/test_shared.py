@@ -5,7 +5,7 @@ import pytest
 from handmade import bank_inventory
 from scipy import sparse
 
-from spacy_kernel_wsd.inventory.table import Synset
+from spacy_kernel_wsd.inventory.entries import Synset
 from spacy_kernel_wsd.kernels.bags import BagOfWords, Domain
 from spacy_kernel_wsd.training.components.network import Inputs, Network, Settings
 from spacy_kernel_wsd.training.components.sense_parts import hierarchy_parts

@@ -7,7 +7,7 @@ import pytest
 from handmade import ANALYSER, bank_examples, bank_inventory, scores
 from scipy.special import softmax
 
-from spacy_kernel_wsd.inventory.table import Synset
+from spacy_kernel_wsd.inventory.entries import Synset
 from spacy_kernel_wsd.kernels.bags import BagOfWords
 from spacy_kernel_wsd.model.model import Model
 from spacy_kernel_wsd.training.components.prior import SenseFrequency

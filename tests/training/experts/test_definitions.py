@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from handmade import ANALYSER, bank_examples, bank_inventory, scores
 
-from spacy_kernel_wsd.inventory.table import Synset
+from spacy_kernel_wsd.inventory.entries import Synset
 from spacy_kernel_wsd.kernels.bags import BagOfWords, Domain
 from spacy_kernel_wsd.resources.domain_model import DomainModel
 from spacy_kernel_wsd.training.experts.definitions import Definitions

@@ -13,7 +13,8 @@ from scipy.sparse import csr_array
 from spacy_kernel_wsd.contexts.labelled import Instance, LabelledText
 from spacy_kernel_wsd.corpora.docs import to_docs
 from spacy_kernel_wsd.errors import ConfigError
-from spacy_kernel_wsd.inventory.table import Entry, Inventory, Synset
+from spacy_kernel_wsd.inventory.entries import Entry, Synset
+from spacy_kernel_wsd.inventory.table import Inventory
 from spacy_kernel_wsd.kernels.bags import BagOfWords
 from spacy_kernel_wsd.kernels.collocations import Collocations
 from spacy_kernel_wsd.model.layering import answer
