@@ -20,20 +20,8 @@ workflows:
   languages: [fetch-languages, build-languages]
   papers: [fetch-papers, convert, report-papers]
   contextual:
-    - fetch
-    - convert
-    - train-encoder
-    - train-encoder-modern
-    - train-encoder-entries
-    - export-encoder
-    - train-contextual
-    - evaluate-contextual
-  multilingual:
-    - fetch-multilingual
-    - train-multilingual
-    - train-multilingual-entries
-    - export-multilingual
-    - build-multilingual
+    [fetch, convert, train-encoder, export-encoder, train-contextual, evaluate-contextual]
+  multilingual: [fetch-multilingual, train-multilingual, export-multilingual, build-multilingual]
 
 commands:
   # spaCy's own `assets` step exits with 0 on a failed download, so a script does the fetching.
@@ -93,47 +81,23 @@ commands:
     no_skip: true
 
   # The contextual model's steps need the `encoders` extra.
-  # The encoder's stages go on from their checkpoints when they are run again.
   - name: train-encoder
-    help: "Train the encoder of contexts and definitions on the public data"
+    help: "Train the encoder of contexts and definitions, going on from any checkpoint"
     script:
       - >-
-        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}/public
-        --layers 9 --steps 7000 --rate 1.5e-4 --refreshes 0.04 0.14 0.32 0.55 0.8
-    outputs: ["${vars.encoder}/public/model.pt"]
-
-  - name: train-encoder-modern
-    help: "Train it further, with the added senses and written sentences too"
-    script:
-      - >-
-        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}/modern
-        --layers 9 --steps 4000 --rate 1e-4 --refreshes 0 0.12 0.4 0.72 --seed 1 --handicap 2
-        --start ${vars.encoder}/public/model.pt --modern data/modern
-    deps: ["${vars.encoder}/public/model.pt", data/modern]
-    outputs: ["${vars.encoder}/modern/model.pt"]
-
-  - name: train-encoder-entries
-    help: "Train its upper layers further, with written entries and acronyms too"
-    script:
-      - >-
-        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}/entries
-        --layers 9 --frozen 2 --steps 2000 --rate 8e-5 --refreshes 0 0.5 --seed 2 --handicap 2
-        --start ${vars.encoder}/modern/model.pt --modern data/modern
-        --entries data/entries/english --acronyms data/entries/acronyms
-    deps:
-      - ${vars.encoder}/modern/model.pt
-      - data/modern
-      - data/entries/english
-      - data/entries/acronyms
-    outputs: ["${vars.encoder}/entries/model.pt"]
+        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}
+        --layers 9 --frozen 2 --steps 7000 --rate 1.5e-4 --refreshes 0.04 0.17 0.4 0.7 --handicap 2
+        --modern data/modern --entries data/entries/english --acronyms data/entries/acronyms
+    deps: [data/modern, data/entries/english, data/entries/acronyms]
+    outputs: ["${vars.encoder}/model.pt"]
 
   - name: export-encoder
     help: "Quantise it, and store the vector of every meaning"
     script:
       - >-
-        python -m scripts.encoder.export ${vars.encoder}/entries/model.pt assets
+        python -m scripts.encoder.export ${vars.encoder}/model.pt assets
         ${vars.encoder}/exported --modern data/modern --notice contextual/NOTICE
-    deps: ["${vars.encoder}/entries/model.pt", data/modern, contextual/NOTICE]
+    deps: ["${vars.encoder}/model.pt", data/modern, contextual/NOTICE]
     outputs: ["${vars.encoder}/exported"]
 
   - name: train-contextual
@@ -200,41 +164,30 @@ commands:
     script:
       - "python -m scripts.languages.choose assets"
 
-  # These need the `encoders` extra too, and the encoder's stages go on from their checkpoints.
+  # These need the `encoders` extra too.
   - name: fetch-multilingual
     help: "Do what fetch and fetch-languages do"
     script:
       - 'python scripts/fetch.py multilingual --mirror "${vars.mirror}"'
 
   - name: train-multilingual
-    help: "Train the multilingual encoder on the English data and the other wordnets"
+    help: "Train the multilingual encoder, going on from any checkpoint"
     script:
       - >-
-        python -m scripts.encoder.train ${vars.pretrained_xx} assets ${vars.encoder_xx}/wordnets
-        --layers 12 --frozen 4 --steps 2000 --rate 1.2e-4 --refreshes 0.15 0.55 --handicap 2
-        --modern data/modern --languages
-    deps: [data/modern]
-    outputs: ["${vars.encoder_xx}/wordnets/model.pt"]
-
-  - name: train-multilingual-entries
-    help: "Train it further, with the written entries too"
-    script:
-      - >-
-        python -m scripts.encoder.train ${vars.pretrained_xx} assets ${vars.encoder_xx}/entries
-        --layers 12 --frozen 4 --steps 3000 --rate 1e-4 --refreshes 0 0.4 --handicap 2 --seed 1
+        python -m scripts.encoder.train ${vars.pretrained_xx} assets ${vars.encoder_xx}
+        --layers 12 --frozen 4 --steps 4500 --rate 1.2e-4 --refreshes 0.07 0.28 0.62 --handicap 2
         --modern data/modern --languages --entries data/entries/languages
-        --start ${vars.encoder_xx}/wordnets/model.pt
-    deps: ["${vars.encoder_xx}/wordnets/model.pt", data/modern, data/entries/languages]
-    outputs: ["${vars.encoder_xx}/entries/model.pt"]
+    deps: [data/modern, data/entries/languages]
+    outputs: ["${vars.encoder_xx}/model.pt"]
 
   - name: export-multilingual
     help: "Quantise it, and store the vector of every meaning"
     script:
       - >-
-        python -m scripts.encoder.export ${vars.encoder_xx}/entries/model.pt assets
+        python -m scripts.encoder.export ${vars.encoder_xx}/model.pt assets
         ${vars.encoder_xx}/exported --modern data/modern --entries data/entries/languages --coded 3
         --notice multilingual/NOTICE
-    deps: ["${vars.encoder_xx}/entries/model.pt", multilingual/NOTICE]
+    deps: ["${vars.encoder_xx}/model.pt", multilingual/NOTICE]
     outputs: ["${vars.encoder_xx}/exported"]
 
   - name: build-multilingual

@@ -56,9 +56,9 @@ SOURCES = {
     "entries": Source(0.0, False, words="entries"),
     "acronyms": Source(0.0, False, words="acronyms"),
 }
-_WORD_SHARES = {"english": 0.42, "wordnets": 0.2, "entries": 0.38, "acronyms": 0.3}
+_WORD_SHARES = {"english": 0.42, "wordnets": 0.2, "entries": 0.38, "acronyms": 0.12}
 # Fewer words than this get less than their share, or they would be learnt by heart.
-_ENOUGH_WORDS = 1500
+_ENOUGH_WORDS = 2500
 
 
 class Question(NamedTuple):
