@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
+from spacy import attrs
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from threadpoolctl import threadpool_limits
@@ -51,6 +52,8 @@ class Worker:
         if isinstance(self.nlp.tokenizer, Tokenizer):
             # By default it remembers only the first 10,000 words that it meets.
             self.nlp.tokenizer.max_cache_size = _NEW_STRINGS
+            if len(self.nlp.pipeline) == 1:
+                _describe_words_less(self.nlp.vocab, keep_norms=self.job.format == "spacy")
         # This process is ours. By default it would collect garbage many times in each batch.
         gc.freeze()
         gc.set_threshold(200_000)
@@ -77,6 +80,13 @@ class Worker:
             [Doc(nlp.vocab).from_bytes(piece.doc) if piece.doc else piece.text for piece in batch]
         )
         return [format.fragment(doc, piece) for doc, piece in zip(docs, batch, strict=True)]
+
+
+def _describe_words_less(vocab: Any, keep_norms: bool) -> None:
+    """spaCy works out some twenty attributes of each new word, for components that are absent."""
+    wanted = {attrs.LANG, attrs.IS_ALPHA, attrs.IS_SPACE, *[attrs.NORM] * keep_norms}
+    getters = vocab.lex_attr_getters.items()
+    vocab.lex_attr_getters = {name: getter for name, getter in getters if name in wanted}
 
 
 @contextmanager
