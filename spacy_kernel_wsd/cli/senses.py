@@ -52,4 +52,6 @@ def run(args: argparse.Namespace) -> int:
             for key, each in lines:
                 print(f"{key:{width}}  {each.pos or '':4}  {meaning(each)}".rstrip())
             return 0
-    raise DataError(f"The model has no senses for {args.word!r}. Check the spelling and --pos.")
+    raise DataError(
+        f"The model has no senses for {args.word!r}. Check the spelling, --pos and --model."
+    )

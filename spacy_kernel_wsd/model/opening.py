@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import ModelError
 from ..inventory.table import Inventory
-from .catalogue import default_model, is_ready, ready_folder
+from .catalogue import LANGUAGES, default_model, is_ready, ready_folder
 from .model import Model
 from .saving import storage
 
@@ -47,7 +47,8 @@ def model_folder(path: Path) -> Path:
         raise ModelError(f"{path} holds several models. Name one: {names}.")
     if not found:
         raise ModelError(
-            f"There is no model in {path}. Give a ready model such as en, or a folder written by "
+            f"There is no model in {path}. Give a ready model (en, en_contextual, "
+            f"{', '.join(LANGUAGES)}, or es_contextual and the like), or a folder written by "
             "`kernel-wsd train` or `spacy train`. A spaCy pipeline goes in --pipeline."
         )
     return found[0].parent

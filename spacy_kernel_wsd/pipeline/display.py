@@ -99,7 +99,8 @@ class Cards(Remembered):
 
 def marked(doc: Doc, cards: Cards) -> str:
     """The doc's text, with a mark and a card for each part of each expression that was found."""
-    marks, stored, text, found = [], user_data(doc), text_of(doc), columns(doc)
+    stored, text, found = user_data(doc), text_of(doc), columns(doc)
+    marks: list[tuple] = []
     for start, end, split, _, score, candidates, (info, look, own, rivals) in zip(
         *found, cards.of(found), strict=True
     ):

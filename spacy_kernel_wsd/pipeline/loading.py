@@ -31,9 +31,11 @@ def load_upstream(name: str) -> Language:
     try:
         return spacy.load(name, exclude=_sense_components(Path(name)))
     except (OSError, ImportError, ValueError, KeyError) as error:
+        cure = "Install it (python -m spacy download NAME), or give a folder or blank:LANG"
+        if name.startswith("blank:"):
+            cure = "Give one of spaCy's language codes, such as es, or xx for any other"
         raise ConfigError(
-            f"Cannot load the spaCy pipeline {name!r}. Install it (python -m spacy download NAME), "
-            f"or give a folder or blank:LANG. spaCy says: {error}"
+            f"Cannot load the spaCy pipeline {name!r}. {cure}. spaCy says: {error}"
         ) from None
 
 

@@ -78,7 +78,8 @@ def columns(doc: Doc) -> Columns:
         starts[at], ends[at], is_first[at] = parts[0][0], parts[-1][1], parts not in seen
         found.splits[at] = parts if len(parts) > 1 else None
         seen.add(parts)
-    return Columns(*(list(compress(each, is_first)) for each in found)) if seen else found
+    table: Any = found
+    return Columns._make(list(compress(each, is_first)) for each in table) if seen else found
 
 
 def expressions(doc: Doc) -> list[Expression]:

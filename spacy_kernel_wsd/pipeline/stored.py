@@ -5,6 +5,7 @@ in place through saving, merging and retokenising.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -58,7 +59,7 @@ def describe(key: str, name: str | None, word: Sequence | None) -> Sense | None:
         return inventory.shared_sense(row)
     if link and (synset := (wordnet := find_inventory(WORDNET)).synset_row(link)) >= 0:
         linked = describe_sense(wordnet, key, lemma, pos, synset)
-        return Sense(**vars(linked) | {"definition": definition, "inventory": name or ""})
+        return replace(linked, definition=definition, inventory=name or "")
     # Docs of format version 1 name no inventory, and have no links.
     if not name and key_word(key)[1] and key in (wordnet := find_inventory(WORDNET)):
         if definition in (None, wordnet[key].definition):
