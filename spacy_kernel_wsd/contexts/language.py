@@ -7,7 +7,9 @@ import numpy as np
 
 from .tokens import Readings, Tokens
 
-CONTENT, COMMON_NOUN, PARTICIPLE, PARTICLE, PREPOSITION, NAME = (1 << bit for bit in range(6))
+CONTENT, COMMON_NOUN, PARTICIPLE, PARTICLE, PREPOSITION, NAME, MAYBE_VERB = (
+    1 << bit for bit in range(7)
+)
 """Roles: what a tag says of its token, whatever the tag set."""
 
 
@@ -20,6 +22,10 @@ class Language(Protocol):
     @property
     def roles(self) -> np.ndarray:
         """The roles of each of its tag codes."""
+
+    @property
+    def max_gap(self) -> int:
+        """How many tokens may part a verb from its particle."""
 
     @property
     def function_words(self) -> Collection[str]: ...

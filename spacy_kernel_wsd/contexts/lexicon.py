@@ -13,11 +13,10 @@ from ..inventory.pos import ANY, VERB
 from ..inventory.table import Inventory
 from .analyser import Analyser, are_plain
 from .features import mix
-from .language import PARTICLE
+from .language import MAYBE_VERB, PARTICLE
 from .spellings import HYPHEN
 from .tokens import Readings, Tokens
 
-MAX_GAP = 5
 BY_FORM, BY_LEMMA, BY_BASE = 1, 2, 2
 _ROOT = np.uint64(0)
 
@@ -69,10 +68,10 @@ class Lexicon:
         words = tokens.forms, tokens.lemmas, tokens.records
         text = *words, tokens.sentences, tokens.shapes, tokens.classes, tokens.roles
         trie = self._nodes.slots, self._nodes.spread, self.words.starts, self.words.values
-        room, count = 2 * (end - start) + 8, -1
+        room, count, gap = 2 * (end - start) + 8, -1, tokens.language.max_gap
         while count < 0:
             found = np.empty((len(Readings._fields), room := 2 * room), np.int64)
-            count = _match(found, start, end, *text, *trie, self.word_pos)
+            count = _match(found, start, end, *text, *trie, self.word_pos, gap)
         return Readings(*found[:, :count])
 
     @cached_property
@@ -100,6 +99,7 @@ def _match(
     word_starts: np.ndarray,
     words: np.ndarray,
     word_pos: np.ndarray,
+    max_gap: int,
 ) -> int:
     """Walk the trie from each token. Gives the number of readings, or -1 for lack of room."""
     count, bases = 0, records["bases"]
@@ -148,8 +148,8 @@ def _match(
                 onward = inflected if opens else routes | inflected << 1
                 hyphen = at + 1 < len(shapes) and shapes[at + 1] == HYPHEN
                 adjacent = at + 1 + hyphen
-                may_split = opens and classes[first] == VERB
-                reach = at + 2 + MAX_GAP if may_split else adjacent + 1
+                may_split = opens and (classes[first] == VERB or roles[first] & MAYBE_VERB > 0)
+                reach = max(at + 2 + max_gap * may_split, adjacent + 1)
                 for ahead in range(adjacent, min(reach, len(shapes))):
                     if sentences[ahead] != sentences[first]:
                         break

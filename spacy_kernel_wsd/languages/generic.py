@@ -34,6 +34,10 @@ class Generic:
         return _UNIVERSAL_ROLES
 
     @property
+    def max_gap(self) -> int:
+        return 0
+
+    @property
     def function_words(self) -> Collection[str]:
         return spacy.util.get_lang_class(self.code).Defaults.stop_words
 

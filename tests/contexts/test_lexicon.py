@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_kernel_wsd.contexts.analyser import Analyser
-from spacy_kernel_wsd.contexts.lexicon import MAX_GAP, Lexicon
+from spacy_kernel_wsd.contexts.lexicon import Lexicon
+from spacy_kernel_wsd.languages.english.grammar import MAX_GAP
 from spacy_kernel_wsd.languages.english.language import English
 from spacy_kernel_wsd.languages.english.morphology import Morphology
 

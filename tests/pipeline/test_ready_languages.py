@@ -91,3 +91,40 @@ def test_a_glossary_lies_on_top_of_a_ready_model():
     ]
     doc = train(senses=senses, base="es").nlp("Las nubes traen tormentas y el perro ladra.")
     assert (doc[1]._.sense, doc[6]._.sense) == ("cielo", "perro-02084071-n")
+
+
+@installed
+@pytest.mark.parametrize(
+    "lang, text, word, lemma",
+    [
+        ("de", "Ich rufe meine Mutter morgen früh an.", "rufe", "anrufen"),
+        ("de", "Der Zug kommt an, und wir warten.", "kommt", "ankommen"),
+        ("de", "Sie stellt Reformen, Steuern und ein Gesetz vor.", "vor", "vorstellen"),
+        ("de", "Ich rufe an der Tür.", "rufe", "rufen"),
+        ("de", "Er kam und sah sie lange an.", "kam", "kommen"),
+        ("de", "Die Strassen sind breit.", "Strassen", "straße"),
+        ("nl", "Ik bel mijn moeder morgen op.", "bel", "opbellen"),
+        ("nl", "Ik probeer haar op te bellen.", "bellen", "opbellen"),
+        ("nl", "Hij staat op de tafel.", "staat", "staan"),
+        ("nl", "Hij staat er al uren op.", "staat", "staan"),
+        ("es", "Se dio cuenta del error.", "cuenta", "darse_cuenta"),
+        ("es", "El Banco Sube Los Precios", "Sube", "subir"),
+        ("fr", "Ma soeur chante.", "soeur", "sœur"),
+        ("fr", "L'Ecole ouvre.", "Ecole", "école"),
+        ("it", "Ho due conti correnti.", "conti", "conto_corrente"),
+        ("pl", "Mam dwie karty kredytowe.", "karty", "karta_kredytowa"),
+    ],
+)
+def test_words_are_found_as_people_write_them(lang, text, word, lemma):
+    token = next(token for token in blank(lang)(text) if token.text == word)
+    assert token._.sense_info.lemma == lemma
+
+
+@installed
+def test_a_ready_model_s_keys_correct_it():
+    text, plant, factory = "La planta de Vigo da mucho.", "planta-00017222-n", "planta-03956922-n"
+    for key in plant, factory:
+        nlp = train([{"text": text, "word": "planta", "sense": key}], base="es").nlp
+        assert nlp(text)[1]._.sense == key
+        assert nlp("La planta necesita agua para que crezcan sus hojas.")[1]._.sense == plant
+        assert nlp("La planta cerró y despidió a sus trabajadores.")[1]._.sense == factory

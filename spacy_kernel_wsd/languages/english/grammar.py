@@ -3,13 +3,13 @@
 import numpy as np
 from spacy.strings import get_string_id
 
-from ...contexts.lexicon import MAX_GAP
 from ...contexts.places import compile_places, positions_at
 from ...contexts.spellings import HYPHEN, LOWER, NUMBER
 from ...contexts.tokens import FORMS, Readings, Tokens
 from ...inventory.pos import ANY
 from .tags import PENN_NAMES, penn_mask
 
+MAX_GAP = 5
 _FUNCTION_WORDS = penn_mask("CC DT EX MD POS PRP PRP$ TO WDT WP WP$")
 _AUXILIARY, _PASSIVE_AUXILIARY = get_string_id("aux"), get_string_id("auxpass")
 _AMPERSAND, _SEMICOLON = get_string_id("&"), get_string_id(";")

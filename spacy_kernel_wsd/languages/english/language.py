@@ -30,6 +30,7 @@ class English(Generic):
     morphology: Morphology | None = None
     tagger: Tagger | None = None
 
+    max_gap = grammar.MAX_GAP
     is_grammatical = staticmethod(grammar.is_grammatical)  # type: ignore[assignment]
     correct = staticmethod(corrections.correct)  # type: ignore[assignment]
     encloses_object = staticmethod(grammar.encloses_object)  # type: ignore[assignment]

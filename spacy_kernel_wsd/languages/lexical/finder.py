@@ -13,9 +13,10 @@ from ...contexts.places import positions_at, window_places
 from ...contexts.spellings import LOWER
 from ...contexts.tokens import Readings, Tokens
 from ...inventory.pos import NOUN, VERB
-from .language import GIVEN_NAME, GOVERNED, NO_NOUN, NOMINAL, OPEN, PREDICATE, VERBAL
+from .guessing import DETACHED, GOVERNED, NO_NOUN, NOMINAL, OPEN, PREDICATE, VERBAL
+from .marks import GIVEN_NAME
 
-_FITS = np.zeros((PREDICATE + 1, 5))
+_FITS = np.zeros((DETACHED + 1, 5))
 """How well a noun, a verb, an adjective, an adverb or any word suits a token with each code.
 A token gets no sense unless one of its words has more than 0.15."""
 _FITS[IDS["NOUN"]] = 1, 0.002, 0.16, 0.002, 1
@@ -29,6 +30,7 @@ _FITS[GOVERNED] = 1, 0.2, 0.3, 0.2, 1
 _FITS[VERBAL] = 0.02, 1, 0.05, 0.5, 1
 _FITS[NO_NOUN] = 0, 1, 1, 1, 1
 _FITS[PREDICATE] = 0.2, 1, 1, 1, 1
+_FITS[DETACHED] = 0, 0, 0.16, 0.16, 0
 _PHRASE = 0.95
 _BEATEN = 0.1
 
@@ -63,7 +65,13 @@ class ListFinder(Finder):
         single *= ~self.stops[words] | (fits == 1)
         # No tag marks a phrase that serves as an adjective or an adverb.
         is_verb = (fits > 0.15) | (codes == IDS["AUX"])
-        phrase = _PHRASE * (~self.stops[words] & (particle < 0) & ((pos != VERB) | is_verb))
+        is_verb |= (tokens.roles[first] & language.CONTENT == 0) & (
+            _FITS[tokens.codes[last], VERB] == 1
+        )
+        is_whole = particle < 0
+        if len(split := (~is_whole).nonzero()[0]):
+            is_whole[split] = tokens.language.encloses_object(tokens, readings.take(split))
+        phrase = _PHRASE * (~self.stops[words] & is_whole & ((pos != VERB) | is_verb))
         is_lower = (tokens.shapes[first] == LOWER) & (tokens.shapes[last] == LOWER)
         fits = np.where(is_phrase, phrase, single) * ~(is_lower & (casing == NAME))
 

@@ -9,28 +9,15 @@ from pathlib import Path
 import numpy as np
 from spacy.parts_of_speech import IDS
 
-from ...contexts.language import CONTENT, NAME
-from ...contexts.spellings import LOWER, NUMBER, TITLE, UPPER, plain
-from ...contexts.tokens import Tokens
+from ...contexts.language import CONTENT, MAYBE_VERB, NAME, PARTICLE
+from ...contexts.spellings import NUMBER, plain
+from ...contexts.tokens import Readings, Tokens
 from ...inventory.pos import NOUN
-from ..generic import UNIVERSAL_CLASSES, Generic
+from ..generic import Generic
+from . import separable
+from .guessing import DETACHED, NO_NOUN, OPEN, VERBAL, guess_codes
+from .marks import marks_by_form
 
-OPEN, NOMINAL, GOVERNED, VERBAL, NO_NOUN, PREDICATE = len(UNIVERSAL_CLASSES) + np.arange(6)
-"""The codes of content words that no tagger has seen: with no clue; after a determiner, a
-preposition or a subject; in lower case where nouns have capitals; and after an auxiliary."""
-
-_CLOSED = {
-    "other": "X",
-    "before_verbs": "PRON",
-    "prepositions": "ADP",
-    "determiners": "DET",
-    "auxiliaries": "AUX",
-}
-_FLAGS = "also_nouns", "articles", "titles", "given_names", "openers"
-_ALSO_NOUN, _ARTICLE, _TITLE, GIVEN_NAME, _OPENER = (256 << bit for bit in range(len(_FLAGS)))
-_OPENERS = "\" ' « ( [ ¿ ¡ : -- • *".split()
-_AFTER = np.full(len(UNIVERSAL_CLASSES), OPEN)
-_AFTER[[IDS[each] for each in ("DET", "ADP", "PRON", "AUX")]] = NOMINAL, GOVERNED, VERBAL, PREDICATE
 _SIMPLEMMA_CODES = {"hr": "hbs", "sr": "hbs"}
 _MOST_CACHED = 200_000
 
@@ -40,9 +27,9 @@ class Lexical(Generic):
     """What the pipeline leaves out is guessed from the lists, the capitals and the word before."""
 
     words: dict[str, str] = field(default_factory=dict)
-    """The function words, by their classes in `_CLOSED`; those that are `also_nouns` after a
-    determiner; the `articles`; the `titles` and `given_names` that begin a person's name; and
-    rules, as `from>to`, for each class's regular `endings` and for `reflexive` verbs."""
+    """The lists of `marks`; `infinitives`, for the word that parts a particle from an infinitive;
+    and rules, as `from>to`, for each class's regular `endings`, for `reflexive` verbs and for
+    `respellings`, where ^ is the word's start."""
 
     @classmethod
     def of(cls, code: str, stem: int) -> "Lexical":
@@ -53,7 +40,15 @@ class Lexical(Generic):
 
     @cached_property
     def roles(self) -> np.ndarray:  # type: ignore[override]
-        return np.append(super().roles, np.full(PREDICATE - OPEN + 1, CONTENT, np.uint8))
+        roles = np.append(super().roles, np.full(DETACHED - OPEN + 1, CONTENT, np.uint8))
+        if self.listed("particles"):
+            roles[[OPEN, VERBAL, NO_NOUN]] |= MAYBE_VERB
+            roles[DETACHED] = PARTICLE
+        return roles
+
+    @cached_property
+    def max_gap(self) -> int:  # type: ignore[override]
+        return separable.MAX_GAP if self.listed("particles") else 0
 
     @cached_property
     def function_words(self) -> set[str]:  # type: ignore[override]
@@ -67,6 +62,9 @@ class Lexical(Generic):
     def has_capital_nouns(self) -> bool:
         return self.code in ("de", "lb")
 
+    def listed(self, name: str) -> list[str]:
+        return self._lists.get(name, [])
+
     def normalise(self, text: str) -> str:
         # spaCy's lemma of a verb with a clitic is both words, as in "dar él".
         if " " in text and self.function_words.issuperset(text.split(" ")[1:]):
@@ -79,7 +77,7 @@ class Lexical(Generic):
 
     def bases(self, form: str) -> list[str]:
         # "estado" is a form of "estar", but its plural shows that it is a word too.
-        is_word = any(self.lemma(each) == form for each in self._regular(form, "noun"))
+        is_word = any(self.lemma(each) == form for each in self.regular(form, "noun"))
         return [] if is_word or (lemma := self.lemma(form)) == form else [lemma]
 
     def lemma(self, text: str) -> str:
@@ -89,25 +87,15 @@ class Lexical(Generic):
         is_word = self._listed_as and text.strip() and len(text) < 100
         return plain(simplemma.lemmatize(text, self._listed_as)) if is_word else text
 
-    def further_forms(self, lemma: str, pos: str) -> Iterator[str]:
-        """A word's regular forms that simplemma, having one lemma a form, gives to another word."""
+    def has_form(self, text: str) -> bool:
         import simplemma
 
-        for form in self._regular(lemma, pos.lower() or "noun") if "_" not in lemma else ():
-            form = form.title() if self.has_capital_nouns and pos == "NOUN" else form
-            if simplemma.is_known(form, self._listed_as) and self.lemma(form) != lemma:
-                yield form
+        return simplemma.is_known(text, self._listed_as)
 
-    def hidden_verbs(self, noun: str) -> list[str]:
-        """Irregular verbs that a noun may be a form of: "cuentan" leads "cuenta" to "contar"."""
-        return [self.lemma(form) for form in self._regular(noun, "plural_verb")]
-
-    def without_reflexive(self, lemma: str) -> Iterator[str]:
-        """The verb of "sentarse" or "se lever", whose pronoun may stand anywhere in a text."""
-        for rule in self.words.get("reflexive", "").split():
-            (prefix, suffix), ending = rule.split(">")[0].split("*"), rule.split("*")[-1]
-            if lemma.startswith(prefix) and lemma.endswith(suffix):
-                yield lemma[len(prefix) : len(lemma) - len(suffix)] + ending
+    def regular(self, lemma: str, pos: str) -> Iterator[str]:
+        for old, new in (rule.split(">") for rule in self.listed(f"{pos}_endings")):
+            if lemma.endswith(old):
+                yield lemma.removesuffix(old) + new
 
     def complete(self, tokens: Tokens, has_lemma: np.ndarray) -> None:
         if not self._listed_as:
@@ -116,55 +104,19 @@ class Lexical(Generic):
             tokens.lemmas[~has_lemma] = self._lemmas(tokens, (~has_lemma).nonzero()[0])
         if not tokens.codes.all():
             untagged = tokens.codes == 0
-            tokens.codes[untagged] = self._guess(tokens)[untagged]
+            tokens.codes[untagged] = guess_codes(tokens, self._auxiliaries)[untagged]
             tokens.classes[untagged & np.isin(tokens.codes, (IDS["NOUN"], IDS["PROPN"]))] = NOUN
+        if self.max_gap and len(found := separable.particles(tokens)):
+            tokens.codes[found] = DETACHED
+            tokens.forms[found] = [self._detached[form] for form in tokens.forms[found].tolist()]
+
+    def encloses_object(self, tokens: Tokens, split: Readings) -> np.ndarray:
+        return separable.share_a_clause(tokens, split)
 
     def kind_of_word(self, tokens: Tokens, position: int) -> str:
         if tokens.roles[position] & (CONTENT | NAME):
             return super().kind_of_word(tokens, position)
         return "a number" if tokens.shapes[position] == NUMBER else "a function word"
-
-    def _guess(self, tokens: Tokens) -> np.ndarray:
-        marks, shapes, starts = tokens.records["marks"], tokens.shapes, tokens.line_starts[:-1]
-
-        def before(values: np.ndarray) -> np.ndarray:
-            shifted = np.roll(values, 1)
-            shifted[starts] = 0
-            return shifted
-
-        def after(values: np.ndarray) -> np.ndarray:
-            shifted = np.roll(values, -1)
-            shifted[starts - 1] = 0
-            return shifted
-
-        is_auxiliary = np.isin(tokens.lemmas, self._auxiliaries)
-        closed = np.where(is_auxiliary & (marks & 255 == 0), IDS["AUX"], marks & 255)
-        is_letter = (tokens.records["length"] == 1) & (self.code not in ("zh", "ja", "ko"))
-        closed[(shapes >= NUMBER) | is_letter & (closed == 0)] = IDS["X"]
-        opens = ~before(marks & _OPENER == 0)
-        has_lower = np.logical_or.reduceat(shapes == LOWER, starts)
-        is_shouted = ~has_lower & (np.add.reduceat(1 * (shapes == UPPER), starts) > 1)
-        is_plain = ~is_shouted.repeat(np.diff(tokens.line_starts))
-        capital = ((shapes == TITLE) & ~opens | (shapes == UPPER)) & is_plain
-        determined = before(closed == IDS["DET"])
-        determined |= capital if self.has_capital_nouns else False
-        closed[determined & (marks & _ALSO_NOUN > 0)] = 0
-        capital &= closed == 0
-
-        is_given = (marks & GIVEN_NAME > 0) & (shapes != LOWER)
-        is_titled = capital & before(is_given | (marks & _TITLE > 0))
-        codes = np.where(closed > 0, closed, _AFTER[before(closed)])
-        if self.has_capital_nouns:
-            codes[(closed == 0) & (shapes == LOWER)] = NO_NOUN
-            codes[capital] = IDS["NOUN"]
-            is_name = capital & (shapes == UPPER)
-        else:
-            # "el Gobierno" is a common noun, unless it begins a longer name.
-            is_office = before(marks & _ARTICLE > 0) & ~after(capital) & (shapes == TITLE)
-            codes[capital] = IDS["NOUN"]
-            is_name = capital & ~is_office
-        codes[is_name | is_given | is_titled] = IDS["PROPN"]
-        return codes
 
     def _lemmas(self, tokens: Tokens, positions: np.ndarray) -> np.ndarray:
         if len(known := self._cache) > _MOST_CACHED:
@@ -177,10 +129,13 @@ class Lexical(Generic):
                 known[orth] = self.term(self.lemma(form.capitalize() if is_noun else form))
         return np.fromiter(map(known.__getitem__, orths), np.uint64, len(orths))
 
-    def _regular(self, lemma: str, pos: str) -> Iterator[str]:
-        for old, new in (rule.split(">") for rule in self.words.get(f"{pos}_endings", "").split()):
-            if lemma.endswith(old):
-                yield lemma.removesuffix(old) + new
+    @cached_property
+    def _lists(self) -> dict[str, list[str]]:
+        return {name: text.split() for name, text in self.words.items()}
+
+    @cached_property
+    def _detached(self) -> dict[int, int]:
+        return {self.term(x): self.term(separable.detached(x)) for x in self.listed("particles")}
 
     @cached_property
     def _cache(self) -> dict[int, int]:
@@ -197,16 +152,8 @@ class Lexical(Generic):
 
     @cached_property
     def _auxiliaries(self) -> np.ndarray:
-        return np.array([*map(self.term, self.words.get("auxiliaries", "").split())], np.uint64)
+        return np.array([*map(self.term, self.listed("auxiliaries"))], np.uint64)
 
     @cached_property
     def _marks(self) -> dict[str, int]:
-        """For each listed form, its part of speech in the low byte, and the flags above."""
-        lists = {name: plain(text).split() for name, text in self.words.items()}
-        marks = {
-            form: int(IDS[pos]) for name, pos in _CLOSED.items() for form in lists.get(name, ())
-        }
-        for bit, name in enumerate(_FLAGS):
-            for form in (lists | {"openers": _OPENERS}).get(name, ()):
-                marks[form] = marks.get(form, 0) | 256 << bit
-        return marks
+        return marks_by_form(self.words)

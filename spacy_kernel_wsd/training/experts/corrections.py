@@ -1,4 +1,4 @@
-"""Correct a WordNet model from a few examples, without the corpus that it was trained on."""
+"""Correct a dictionary's model from a few examples, without the corpus that it was trained on."""
 
 from dataclasses import dataclass, replace
 

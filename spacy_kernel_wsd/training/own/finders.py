@@ -8,9 +8,10 @@ import numpy as np
 
 from ...contexts.analyser import Analyser
 from ...contexts.finder import COMMON, NAME, Finder
-from ...inventory.pos import NOUN, PARTS_OF_SPEECH
+from ...inventory.pos import ANY, NOUN
 from ...inventory.table import Inventory
 from ...languages.lexical.finder import ListFinder
+from ...languages.lexical.forms import further_spellings
 from ...languages.lexical.language import Lexical
 from ..finder import plain_finder
 from ..wordnets.links import Wordnet, powers_of_two
@@ -59,13 +60,8 @@ def _paraphrases(inventory: Inventory, flags: list[list[bool]], uses: np.ndarray
 def _inflections(inventory: Inventory, analyser: Analyser) -> Iterator[tuple[str, int]]:
     """The forms that the language would not lead back to their words."""
     language = analyser.language
-    for row, lemma in enumerate(inventory.lemmas):
-        pos = PARTS_OF_SPEECH[inventory.word_pos[row]]
-        if isinstance(language, Lexical) and language.has_lemmas:
-            yield from ((form, row) for form in language.further_forms(lemma, pos))
-            for verb in language.hidden_verbs(lemma) if pos == "NOUN" else ():
-                yield from ((lemma, word) for word in inventory.words(verb, "VERB"))
-            verbs = language.without_reflexive(lemma) if pos == "VERB" else ()
-            yield from ((verb, row) for verb in verbs if verb and not inventory.words(verb, pos))
-        elif pos in ("NOUN", "") and not language.knows(lemma):
-            yield language.plural(lemma), row
+    if isinstance(language, Lexical) and language.has_lemmas:
+        return further_spellings(inventory, language)
+    words = enumerate(zip(inventory.lemmas, inventory.word_pos.tolist(), strict=True))
+    nouns = ((row, lemma) for row, (lemma, pos) in words if pos in (NOUN, ANY))
+    return ((language.plural(lemma), row) for row, lemma in nouns if not language.knows(lemma))

@@ -109,7 +109,7 @@ def _hiding_names(examples: Examples, recipe: Recipe) -> Examples:
 
 
 def _corrections(docs: Sequence[Doc], own: Examples, base: Model) -> Examples:
-    """The examples of WordNet's senses that the user's own words have left."""
+    """The examples of the base's senses that the user's own words have left."""
     used, numbers = set(own.instances.tolist()), count()
     instances = [
         [

@@ -20,7 +20,9 @@ from ...errors import DataError
 from ...inventory.entries import Entry, Synset, citation_form
 from ...inventory.keys import key_word
 from ...inventory.pos import PARTS_OF_SPEECH
-from ...inventory.table import Inventory
+from ...inventory.table import OWN, Inventory
+from ...languages.lexical.forms import respelt, separated
+from ...languages.lexical.language import Lexical
 from ...model.model import Model
 from ...model.opening import wordnet
 from ..fit import Material
@@ -42,7 +44,7 @@ def own_material(
 ) -> Material:
     """The words and senses that are labelled or defined.
 
-    A word whose labels are all WordNet keys of `base` is left to that model: see `corrects`.
+    A word whose labels are all keys of `base` is left to that model: see `corrects`.
     """
     texts = [doc.text for doc in docs]
     nones = NONES - {each.sense.casefold() for each in definitions}
@@ -90,17 +92,27 @@ def own_material(
 
 
 def corrects(instance: Instance, base: Model) -> bool:
-    """Whether an example is of the base's WordNet senses. A lexical sample has its own list."""
+    """Whether an example is of the base's dictionary. A lexical sample has its own list."""
     *upper, bottom = (layer.inventory for layer in base.layers)
-    keys = [sense for sense in instance.senses if key_word(sense)[1]]
-    if instance.item or not bottom.is_wordnet or not keys:
+    keys = [sense for sense in instance.senses if _is_key(sense, bottom)]
+    if instance.item or not keys:
         return False
     if not any(key in bottom for key in keys):
         raise DataError(
             f"{instance.place or instance.id}: {keys[0]!r} is not a key of WordNet 3.0. List a "
             "word's keys with: kernel-wsd senses WORD"
         )
-    return not any(layer.words(key_word(keys[0])[0]) for layer in upper)
+    lemma = next(bottom[key].lemma for key in keys if key in bottom)
+    return not any(layer.words(lemma) for layer in upper)
+
+
+def _is_key(label: str, dictionary: Inventory) -> bool:
+    if dictionary.is_wordnet:
+        return bool(key_word(label)[1])
+    # A bare number or word may well be a label of the user's own too.
+    return (
+        dictionary.id != OWN and label in dictionary and not (label.isdecimal() or label.isalpha())
+    )
 
 
 def _assignable(instance: Instance, nones: frozenset[str]) -> Instance:
@@ -178,8 +190,13 @@ def _finder(inventory: Inventory, spellings: dict[Word, set[str]], analyser: Ana
     language, function_words = analyser.language, analyser.language.function_words
     forms, casing = [], np.full(len(inventory.lemmas), COMMON, np.uint8)
     for row, lemma in enumerate(inventory.lemmas):
-        seen = spellings[lemma, PARTS_OF_SPEECH[inventory.word_pos[row]]]
+        pos = PARTS_OF_SPEECH[inventory.word_pos[row]]
+        seen = spellings[lemma, pos]
         forms += [(spelling, row) for spelling in sorted(seen)]
+        if isinstance(language, Lexical):
+            is_lower = not inventory.capitalised_share[row] and all(map(str.islower, seen))
+            verbs = separated(lemma, language) if pos == "VERB" or not pos and is_lower else ()
+            forms += [(x, row) for x in (*verbs, *respelt(lemma, pos, language, inventory))]
         is_common = lemma in function_words or language.knows(lemma)
         if seen and all(len(each) > 1 and each.isupper() for each in seen):
             # "US" is not "us", but "pcp" can only be "PCP".
