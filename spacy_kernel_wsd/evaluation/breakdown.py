@@ -14,6 +14,7 @@ from ..inventory.pos import PARTS_OF_SPEECH
 from ..inventory.table import Inventory
 from ..model.layering import Answer
 from ..model.model import Model
+from ..model.opening import wordnet
 from ..pipeline.loading import component_of
 from ..pipeline.reading import expressions
 from .answering import given_answers, raw_answers, tag_raw, with_heads
@@ -81,8 +82,12 @@ def run_test_set(
 
 
 def _with_keys(instance: Instance, inventory: Inventory) -> Instance:
-    """A gold label that is a synset's id stands for the keys of all its words."""
-    ids = [each for each in instance.senses if canonical_synset_id(each) and each not in inventory]
+    """A synset's id, or a WordNet key for another wordnet, stands for all that synset's keys."""
+    labels = [each for each in instance.senses if each not in inventory]
+    ids = [each for each in labels if canonical_synset_id(each)]
+    if not inventory.is_wordnet:
+        known = (each for each in labels if key_word(each)[1] and each in wordnet())
+        ids += [wordnet()[each].synset_id or "" for each in known]
     keys = [x.key for id in ids if inventory.synset_row(id) >= 0 for x in inventory.synset(id)]
     return replace(instance, senses=(*keys, *instance.senses)) if keys else instance
 

@@ -6,7 +6,9 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_kernel_wsd import train
+from spacy_kernel_wsd.contexts.labelled import Instance, LabelledText
 from spacy_kernel_wsd.errors import ConfigError
+from spacy_kernel_wsd.evaluation.breakdown import run_test_set
 from spacy_kernel_wsd.training.wordnets.clues import CLUES, english_rows, gather_clues
 from spacy_kernel_wsd.training.wordnets.links import Links
 
@@ -69,6 +71,12 @@ def test_sources_join_their_synsets_and_rank_the_senses(nlp):
     assert inventory[f"can-{DOG}"].synonyms == ["perro"]
     assert [sense.synset_id for sense in inventory.senses("banco")] == [BANK, BENCH]
     assert "a, spa" in inventory.notice and "b, spa" in inventory.notice
+
+
+def test_a_test_set_may_name_a_synset_by_its_id_or_an_english_key(nlp):
+    labels = DOG, "dog%1:05:00::", "cat%1:05:00::"
+    texts = [LabelledText(x, "perro", (Instance(x, ((0, 5),), (x,), "perro"),)) for x in labels]
+    assert [run_test_set(nlp, [text]).results["correct"] for text in texts] == [1, 1, 0]
 
 
 def test_a_doc_keeps_what_the_senses_say(nlp):
