@@ -20,7 +20,13 @@ workflows:
   languages: [fetch-languages, build-languages]
   papers: [fetch-papers, convert, report-papers]
   contextual:
-    [fetch, convert, train-encoder, export-encoder, train-contextual, evaluate-contextual]
+    - fetch
+    - convert
+    - train-encoder
+    - train-encoder-modern
+    - export-encoder
+    - train-contextual
+    - evaluate-contextual
   multilingual: [fetch-multilingual, train-multilingual, export-multilingual, build-multilingual]
 
 commands:
@@ -81,23 +87,32 @@ commands:
     no_skip: true
 
   # The contextual model's steps need the `encoders` extra.
+  # The encoder's two stages go on from their checkpoints when they are run again.
   - name: train-encoder
-    help: "Train the encoder of contexts and definitions, going on from any checkpoint"
+    help: "Train the encoder of contexts and definitions on the public data"
     script:
       - >-
-        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}
-        --layers 9 --frozen 2 --steps 7000 --rate 1.5e-4 --refreshes 0.04 0.17 0.4 0.7 --handicap 2
-        --modern data/modern --entries data/entries/english --acronyms data/entries/acronyms
-    deps: [data/modern, data/entries/english, data/entries/acronyms]
-    outputs: ["${vars.encoder}/model.pt"]
+        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}/public
+        --layers 9 --steps 7000 --rate 1.5e-4 --refreshes 0.04 0.14 0.32 0.55 0.8
+    outputs: ["${vars.encoder}/public/model.pt"]
+
+  - name: train-encoder-modern
+    help: "Train it further, with the added senses and written sentences too"
+    script:
+      - >-
+        python -m scripts.encoder.train ${vars.pretrained} assets ${vars.encoder}/modern
+        --layers 9 --steps 4000 --rate 1e-4 --refreshes 0 0.12 0.4 0.72 --seed 1 --handicap 2
+        --start ${vars.encoder}/public/model.pt --modern data/modern
+    deps: ["${vars.encoder}/public/model.pt", data/modern]
+    outputs: ["${vars.encoder}/modern/model.pt"]
 
   - name: export-encoder
     help: "Quantise it, and store the vector of every meaning"
     script:
       - >-
-        python -m scripts.encoder.export ${vars.encoder}/model.pt assets
+        python -m scripts.encoder.export ${vars.encoder}/modern/model.pt assets
         ${vars.encoder}/exported --modern data/modern --notice contextual/NOTICE
-    deps: ["${vars.encoder}/model.pt", data/modern, contextual/NOTICE]
+    deps: ["${vars.encoder}/modern/model.pt", data/modern, contextual/NOTICE]
     outputs: ["${vars.encoder}/exported"]
 
   - name: train-contextual

@@ -9,6 +9,7 @@ from spacy_kernel_wsd import train
 from spacy_kernel_wsd.contexts.labelled import Instance, LabelledText
 from spacy_kernel_wsd.errors import ConfigError
 from spacy_kernel_wsd.evaluation.breakdown import run_test_set
+from spacy_kernel_wsd.inventory.describing import outlines
 from spacy_kernel_wsd.training.wordnets.clues import CLUES, english_rows, gather_clues
 from spacy_kernel_wsd.training.wordnets.links import Links
 
@@ -83,7 +84,7 @@ def test_a_doc_keeps_what_the_senses_say(nlp):
     inventory = nlp.get_pipe("kernel_wsd").sense_model.inventory
     senses = map(inventory.sense, range(len(inventory)))
     expected = [(each.lemma, each.pos, each.definition, each.synset_id) for each in senses]
-    assert list(inventory.outlines(np.arange(len(inventory))).values()) == expected
+    assert list(outlines(inventory, np.arange(len(inventory))).values()) == expected
 
 
 def test_a_typed_form_leads_to_its_word(nlp):
