@@ -76,7 +76,7 @@ def test_a_glossary_holds_only_what_it_uses():
     senses = [{"word": "crane", "sense": "bird", "definition": "a wading bird"}]
     senses += [{"word": "crane", "sense": "machine", "definition": "it lifts loads"}]
     model = train(senses=senses).nlp.get_pipe("kernel_wsd").sense_model
-    assert list(model.resources) == ["domain", "space"] and len(model.kernels) == 4
+    assert list(model.resources) == ["domain", "space", "general"] and len(model.kernels) == 4
     assert not len(model.resources["space"].shared.vectors)
 
 
