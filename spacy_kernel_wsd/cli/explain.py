@@ -26,7 +26,8 @@ def run(args: argparse.Namespace) -> int:
     wanted, occurrences = plain(args.word), {}
     for token in doc:
         expression = token._.sense_tokens or [token]
-        spellings = {token.text, token.lemma_, "".join(each.text for each in expression)}
+        spellings = {token.text, token.text.removesuffix("."), token.lemma_}
+        spellings |= {"".join(each.text for each in expression)}
         spellings |= {token._.sense_info.lemma} if token._.sense_info else set()
         if wanted and wanted in map(plain, spellings):
             occurrences[expression[0].i] = token

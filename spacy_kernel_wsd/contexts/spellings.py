@@ -101,6 +101,9 @@ class Spellings:
         stuck = len(text) > 2 and text[-1] == "." and unicodedata.combining(text[-2])
         form = self._language.normalise(text[:-1] if stuck else text)
         *bases, classes, marks = self._language.describe(form)
+        # It leaves one on "SaaS" and "R&D" too, where it may also be the word's own.
+        if len(text) > 2 and text[-2].isupper() and text.find(".") == len(text) - 1:
+            bases[0] = self._language.term(text[:-1])
         looks = classes, _shape(text, form), len(text), marks, bool(phrase_words(text))
         ends = text[-1:].isupper(), text[1:].endswith("-")
         return _pack(id, hash_string(form), *bases, *_suffix_hashes(form[-3:]), *looks, *ends)

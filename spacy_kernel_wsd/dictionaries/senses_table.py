@@ -17,7 +17,10 @@ from ..inventory.pos import parse_pos
 from .senseval import Definition, read_spanish_dictionary, read_xml_dictionary
 
 _LISTS = {"examples": r"[|\r\n]", "synonyms": r"[|\r\n;,]", "forms": r"[|\r\n;,]"}
-_OPTIONAL = "pos", "definition", "count", *_LISTS
+_WORDS = "term", "acronym", "abbreviation", "headword"
+_DEFINITIONS = "expansion", "meaning", "description", "gloss"
+_OPTIONAL = "pos", "definition", "count", *_LISTS, *_WORDS, *_DEFINITIONS
+_INSTEAD = {"word": _WORDS, "sense": ("definition", *_DEFINITIONS)}
 # A mark before three digits may part thousands or decimals.
 _COUNT = re.compile(r"\d{1,15}([.,](?!\d{3}$)\d+)?|0[.,]\d+|\d(\.\d+)?[eE](-\d+|\+?[01]?\d)")
 
@@ -28,7 +31,7 @@ def read_senses(path: Path) -> list[Definition]:
         return distinct_senses(str(path), read_xml_dictionary(path))
     if plain_name(path).suffix.lower() == ".dict":
         return distinct_senses(str(path), read_spanish_dictionary(path))
-    return _definitions(str(path), read_rows(path, ["word", "sense"], _OPTIONAL))
+    return _definitions(str(path), read_rows(path, ["word", "sense"], _OPTIONAL, _INSTEAD))
 
 
 def senses_from_rows(rows: Iterable[Mapping[str, Any]]) -> list[Definition]:
@@ -38,23 +41,45 @@ def senses_from_rows(rows: Iterable[Mapping[str, Any]]) -> list[Definition]:
 
 def _definitions(source: str, rows: list[Row]) -> list[Definition]:
     definitions, problems = [], []
+    columns = {name for row in rows for name in row.cells}
+    heading, keys = _word_column(source, columns), _Keys()
+    defining = ["definition"] if "definition" in columns else _DEFINITIONS
     for row in rows:
         try:
-            word, sense = citation_form(row.get("word")), label_of(row)
+            written, text = row.get(heading), ": ".join(filter(None, map(row.get, defining)))
+            word, in_capitals = citation_form(written), written.isupper()
+            sense = label_of(row) if "sense" in columns else text and keys.of(written, text)
             if not word or not sense:
-                raise DataError("needs both `word` and `sense`. Fill them in, or delete the row.")
+                needed = "`sense`" if "sense" in columns else "a `definition`"
+                cure = "Fill them in, or delete the row."
+                raise DataError(f"needs both `{heading}` and {needed}. {cure}")
             pos = parse_pos(row.get("pos"))
-            text, in_capitals = row.get("definition"), row.get("word").isupper()
             examples, synonyms, forms = (_items(row, *each) for each in _LISTS.items())
             if not _COUNT.fullmatch(count := row.get("count") or "0"):
                 raise DataError(f"`count` is {count!r}. Write a plain number, such as 1200.")
             further: tuple = examples, synonyms, forms, float(count.replace(",", "."))
-            further += (row.get("word") != row.get("word").lower(),)
+            further += (written != written.lower(),)
             definitions.append(Definition(word, sense, pos, text, row.place, in_capitals, *further))
         except WsdError as error:
             problems.append(f"{row.place}: {error}")
     refuse(problems)
     return distinct_senses(source, definitions)
+
+
+def _word_column(source: str, columns: set[str]) -> str:
+    found = [] if "word" in columns else [name for name in _WORDS if name in columns]
+    if len(found) > 1:
+        named = " and ".join(f"`{name}`" for name in found)
+        raise DataError(f"{source}: has both {named}. Rename the column to look for `word`.")
+    return found[0] if found else "word"
+
+
+class _Keys(dict[str, dict[str, str]]):
+    """For a table that names no senses. A row that is added at its end changes no other's key."""
+
+    def of(self, word: str, definition: str) -> str:
+        mine = self.setdefault(citation_form(word), {})
+        return mine.setdefault(definition, f"{word}-{len(mine) + 1}" if mine else word)
 
 
 def _items(row: Row, column: str, separator: str) -> tuple[str, ...]:
@@ -77,7 +102,9 @@ def distinct_senses(source: str, definitions: list[Definition]) -> list[Definiti
             problems.append(f"{each.place}: is too long, or has a long run of marks. Shorten it.")
         if first.definition != each.definition:
             clash = f"{each.sense!r} of {each.word!r} is defined differently at {first.place}"
-            problems.append(f"{each.place}: {clash}. Keep one definition.")
+            problems.append(
+                f"{each.place}: {clash}. Keep one definition, or give each its own `sense`."
+            )
         elif first is not each:
             lists = {name: (*getattr(first, name), *getattr(each, name)) for name in _LISTS}
             joined: Any = {name: tuple(dict.fromkeys(items)) for name, items in lists.items()}

@@ -5,7 +5,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
@@ -43,6 +43,8 @@ class Table(NamedTuple):
     """The header is the first line that names these columns."""
     optional: Sequence[str]
     report: Report
+    instead: Mapping[str, Sequence[str]] = {}
+    """Optional columns that will do in place of a required one."""
 
     def rows(self, format: str, file: Any) -> Iterator[Row]:
         """The rows that are not blank, given what `recognise` returns."""
@@ -50,7 +52,8 @@ class Table(NamedTuple):
         return readers.get(format, _csv)(self, file)
 
     def fits(self, header: Iterable[Any]) -> bool:
-        return set(self.required) <= set(map(column_name, header))
+        names = set(map(column_name, header))
+        return all(names & {name, *self.instead.get(name, ())} for name in self.required)
 
     def no_header(self, problem: str) -> DataError:
         wanted = " and ".join(f"`{name}`" for name in self.required)

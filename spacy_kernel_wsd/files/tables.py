@@ -18,14 +18,19 @@ JSON_SUFFIXES = ".jsonl", ".ndjson", ".json"
 WRITTEN_SUFFIXES = "", ".csv", ".tsv", ".xlsx", *JSON_SUFFIXES
 
 
-def read_rows(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
+def read_rows(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    instead: Mapping[str, Sequence[str]] | None = None,
+) -> list[Row]:
     """The rows that are not blank. The header is the first line to name the `required` columns."""
     if not (data := read_bytes(path)).strip():
         raise DataError.at(path, None, "is empty. Add a header, and rows below it.")
     format, file = recognise(io.BufferedReader(io.BytesIO(data)), str(path))
     by_suffix = "jsonl" if plain_name(path).suffix.lower() in JSON_SUFFIXES else "csv"
     problems: list[DataError] = []
-    table = Table(str(path), required, optional, problems.append)
+    table = Table(str(path), required, optional, problems.append, instead or {})
     rows = list(table.rows(format or by_suffix, file))
     refuse(problems)
     return rows

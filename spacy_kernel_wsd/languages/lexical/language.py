@@ -12,7 +12,7 @@ from spacy.parts_of_speech import IDS
 from ...contexts.language import CONTENT, MAYBE_VERB, NAME, PARTICLE
 from ...contexts.spellings import NUMBER, plain
 from ...contexts.tokens import Readings, Tokens
-from ...inventory.pos import NOUN
+from ...inventory.pos import ANY, NOUN
 from ..generic import Generic
 from . import separable
 from .guessing import DETACHED, NO_NOUN, OPEN, VERBAL, guess_codes
@@ -102,6 +102,9 @@ class Lexical(Generic):
             super().complete(tokens, has_lemma)
         elif not has_lemma.all():
             tokens.lemmas[~has_lemma] = self._lemmas(tokens, (~has_lemma).nonzero()[0])
+        if self._listed_as and len(given := (has_lemma & (tokens.classes != ANY)).nonzero()[0]):
+            # Pipelines get common forms wrong, so the list's lemma is a second guess.
+            tokens.records["bases"][given] = self._lemmas(tokens, given)[:, None]
         if not tokens.codes.all():
             untagged = tokens.codes == 0
             tokens.codes[untagged] = guess_codes(tokens, self._auxiliaries)[untagged]

@@ -10,6 +10,7 @@ from .marks import AUXILIARY, CONJUNCTION, DETERMINER, PARTICLE, PREPOSITION, ST
 MAX_GAP = 25
 _PARSED = np.array([get_string_id(label) for label in ("svp", "compound:prt")], np.uint64)
 _CLAUSE_MARKS = ",", ";", ":", "--"
+_POSSESSIVES = "zijn", "sein"
 
 
 def detached(particle: str) -> str:
@@ -41,7 +42,8 @@ def share_a_clause(tokens: Tokens, split: Readings) -> np.ndarray:
     opens_phrase = np.isin(word_class(marks[gap + 1]), (DETERMINER, PREPOSITION))
     breaks = _is_among(tokens, gap, _CLAUSE_MARKS) & ~lists
     breaks |= (marks[gap] & CONJUNCTION > 0) & ~lists & ~opens_phrase
-    breaks |= (marks[gap] & STRANDER > 0) | (word_class(marks[gap]) == AUXILIARY)
+    is_verb = (word_class(marks[gap]) == AUXILIARY) & ~_is_among(tokens, gap, _POSSESSIVES)
+    breaks |= (marks[gap] & STRANDER > 0) | is_verb
     is_parsed = np.isin(tokens.deps[split.particle], _PARSED)
     return is_parsed & (tokens.heads[split.particle] == split.first) | ~breaks.any(1)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from sklearn.preprocessing import normalize
 from spacy.tokens import Doc
 from tqdm import tqdm
 
@@ -13,14 +14,13 @@ from ...contexts.analyser import Analyser
 from ...contexts.features import Sparse, Vectors
 from ...contexts.targets import Contexts
 from ...errors import ConfigError
-from ...inventory.sense import Sense
 from ...inventory.table import Inventory
 from ...kernels.bags import BagOfWords, Domain
 from ...model.components.experts import DenseWeights, Experts, SparseWeights, Weights
 from ..examples import Examples
+from .expansions import are_expansions, looked_up
 
 _LONGEST = 200
-_EXPANSION_WORDS = 10
 _CHUNK = 2000
 
 
@@ -31,7 +31,10 @@ class Definitions:
     kernels: dict[str, float]
     """Bag-of-words and domain kernels, and their weights."""
     expansions: dict[str, float] | None = None
-    """Other weights, for an abbreviation whose definitions mostly just spell it out."""
+    """Other weights, for an abbreviation whose definitions mostly just spell it out. Any that
+    is one of WordNet's words then has WordNet's definition too."""
+    brevity: float = 0.0
+    """What such a definition loses, times the log of its words: common things have short names."""
     labels: float = 0.5
     """What a label such as "river_bank" counts for, where there is no definition."""
     weight: float = 1.0
@@ -48,9 +51,13 @@ class Definitions:
         chunks = defined_chunks(examples)
         found = [list(self._weigh(examples, each)) for each in progress(chunks, "Definitions")]
         blocks: list[Weights] = []
-        for name, pieces in zip(
-            examples.usable(self.kernels), zip(*found, strict=True), strict=False
-        ):
+        bias, (biases, *weights) = (
+            np.zeros(len(inventory), np.float32),
+            [*zip(*found, strict=True)] or [()],
+        )
+        for rows, (values,) in zip(chunks, biases, strict=True):
+            bias[rows] = values
+        for name, pieces in zip(examples.usable(self.kernels), weights, strict=False):
             columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
             if isinstance(examples.kernels[name], BagOfWords):
                 blocks.append(_sparse_weights(name, inventory, *columns))
@@ -58,20 +65,22 @@ class Definitions:
                 places, rows = np.full(len(inventory), -1, np.int32), np.concatenate(chunks)
                 places[rows] = np.arange(len(rows))
                 blocks.append(DenseWeights(name, places, Vectors(*columns)))
-        return Experts(np.zeros(len(inventory), np.float32), blocks)
+        return Experts(bias, blocks)
 
     def _weigh(self, examples: Examples, rows: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
-        """For each kernel, the columns of some senses' weights."""
+        """Some senses' biases and then, for each kernel, the columns of their weights."""
         inventory, words = examples.inventory, examples.inventory.sense_words[rows]
-        tokens = examples.analyser.read(list(gloss_docs(inventory, examples.analyser, rows)))
-        starts = tokens.doc_starts[:-1]
-        glosses = Contexts(tokens, words, starts, starts, np.full(len(starts), -1))
         senses = [inventory.sense(row) for row in rows]
+        is_short = are_expansions(senses, words) & bool(self.expansions)
+        texts = [each.definition or "" for each in senses]
+        glosses = _whole(examples, gloss_docs(inventory, examples.analyser, rows), words)
+        named = {at: text for at in is_short.nonzero()[0] if (text := looked_up(texts[at]))}
+        said = map(examples.analyser.tokenizer, (f"_ {text}" for text in named.values()))
+        entries = _whole(examples, said, words[list(named)])
         trust = np.array([1.0 if each.definition else self.labels for each in senses])
         trust *= ~np.broadcast_to(examples.lent, len(inventory))[rows]
-        owners = changes(words).cumsum() - 1
-        expands = np.array([_spells_out(each) for each in senses])
-        is_short = (np.bincount(owners, expands - 0.5) >= 0)[owners]
+        sizes = np.log([[text.count(" ") + 1.0] for text in texts])
+        yield (-self.brevity * contrast(sizes + 1, words)[:, 0] * is_short * trust,)
         for name, usual in examples.usable(self.kernels).items():
             weight = np.where(is_short, (self.expansions or {}).get(name, usual), usual)
             kernel = examples.kernels[name]
@@ -84,17 +93,19 @@ class Definitions:
                 values = features.values[at] * (weight * trust)[at[0]]
                 yield rows[at[0]], features.keys[at], values.astype(np.float32)
             else:
+                if named:
+                    both = features[list(named)] + even.unit_features(entries, examples.resources)
+                    features[list(named)] = normalize(both)
                 scaled = contrast(features, words) * (weight * trust)[:, None]
                 vectors = Vectors.of(scaled, self.levels)
                 yield vectors.values, vectors.scales
 
 
-def _spells_out(sense: Sense) -> bool:
-    """Whether a short definition begins as its word does, and has the other letters in order."""
-    text = (sense.definition or "").lower()
-    letters, rest = [*filter(str.isalnum, sense.lemma)], iter(text)
-    is_short = text[:1] == sense.lemma[:1] and text.count(" ") < _EXPANSION_WORDS
-    return is_short and all(letter in rest for letter in letters)
+def _whole(examples: Examples, docs: Iterable[Doc], words: np.ndarray) -> Contexts:
+    """Each text as the context of its first token."""
+    tokens = examples.analyser.read(list(docs))
+    starts = tokens.doc_starts[:-1]
+    return Contexts(tokens, words, starts, starts, np.full(len(starts), -1))
 
 
 def defined_chunks(examples: Examples) -> list[np.ndarray]:

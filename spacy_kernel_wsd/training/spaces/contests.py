@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from ...contexts.spellings import LOWER, UPPER
+from ...contexts.spellings import LOWER, TITLE, UPPER
 from ...inventory.pos import ANY
-from ...model.rivals import CAPITAL
+from ...model.rivals import CAPITAL, UNTOLD
 
 
 class Gate(NamedTuple):
@@ -41,7 +41,7 @@ _SCEPTICISM = 2.0
 """How many examples a definition is worth, and how many earn half the trust."""
 # Log odds. A glossary is mostly right about its owner's texts.
 _BENEFIT, _OTHER_CLASS, _CERTAIN = 0.3, -2.0, 10.0
-_CASE, _NAME, _SHOUT, _SAME_ABBREVIATION = 2.5, 1.0, 1.5, 4.0
+_CASE, _NAME, _SHOUT, _SAME_ABBREVIATION, _CODE_NAME = 2.5, 1.0, 1.5, 4.0, 1.4
 
 
 class Field(NamedTuple):
@@ -111,5 +111,10 @@ def contest(gate: Gate, sense: Contender, field: Field, rivals: np.ndarray) -> C
     if sense.shape == UPPER and len(shares) == 1:
         # An abbreviation with one known meaning nearly always has it in a glossary too.
         cases[CAPITAL] += _SAME_ABBREVIATION
+    if sense.shape == TITLE and sense.definition is not None:
+        # Most sentences about a project called Titan say nothing of what it is, nor of the moon.
+        benefit = _CODE_NAME * (1 - claims.sum()).clip(0) * _SCEPTICISM / sum(worth)
+        cases[CAPITAL] += benefit
+        cases[UNTOLD] += benefit * (1 - field.in_lower_case)
     offsets = vector[-1] + _OTHER_CLASS * max(1 - 4 * in_class, 0) + np.array(cases)
     return Contest(vector[:-1], np.column_stack([shares, used, claims]), mixed, offsets)
