@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from spacy_kernel_wsd import registry
 from spacy_kernel_wsd.corpora.formats import read_labelled
 from spacy_kernel_wsd.errors import ModelError
+from spacy_kernel_wsd.model.catalogue import MULTILINGUAL
 from spacy_kernel_wsd.model.model import Model
 from spacy_kernel_wsd.model.opening import open_model
 
@@ -25,7 +26,7 @@ _SECONDS = 0.1
 
 
 def installed(bench: Bench) -> Rows:
-    for name in sorted(registry.models.get_all()):
+    for name in sorted(registry.models.get_all().keys() - {MULTILINGUAL}):
         try:
             yield from _rows(bench, f"`{name}`", open_model(name))
         except ModelError as error:

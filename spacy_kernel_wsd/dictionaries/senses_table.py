@@ -55,6 +55,9 @@ def _definitions(source: str, rows: list[Row]) -> list[Definition]:
                 raise DataError(f"needs both `{heading}` and {needed}. {cure}")
             pos = parse_pos(row.get("pos"))
             examples, synonyms, forms = (_items(row, *each) for each in _LISTS.items())
+            if len(written) > 2 and written[:-1].isupper() and written[-1] == "s":
+                # Glossaries list some abbreviations in the plural: "OKRs".
+                forms += (written[:-1],)
             if not _COUNT.fullmatch(count := row.get("count") or "0"):
                 raise DataError(f"`count` is {count!r}. Write a plain number, such as 1200.")
             further: tuple = examples, synonyms, forms, float(count.replace(",", "."))

@@ -76,6 +76,10 @@ def explain(
         return Explanation(token.text, reason="it is white space")
     found = _expression_at(model, tokens, position, selection, view)
     if found is None:
+        # The base had nothing to say of a use that an upper layer turned away.
+        forced = _expression_at(model, tokens, position, selection, replace(view, abstain=False))
+        found = forced if forced and forced[0].base else None
+    if found is None:
         return Explanation(token.text, reason=_reason(model, tokens, position))
     layer, targets = found
     predictions = layer.predict(targets, view)

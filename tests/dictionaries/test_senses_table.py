@@ -42,6 +42,34 @@ def test_each_column_is_put_to_use(text, first, second):
     assert tagged(text, first, second) == ["2"]
 
 
+@pytest.mark.parametrize(
+    "table, definition",
+    [
+        ("Term,Definition\nCD,a disc\nCD,a deposit\n", "a deposit"),
+        ("Our acronyms\n\nAcronym;Meaning\nCD;a disc\nCD;a disc\nCD;a deposit\n", "a deposit"),
+        ("word,description,expansion\nCD,a disc,\nCD,savings,a deposit\n", "a deposit: savings"),
+    ],
+)
+def test_a_glossary_has_its_own_headers_and_no_keys(tmp_path, table, definition):
+    (tmp_path / "a.csv").write_text(table)
+    found = read_dictionaries([tmp_path / "a.csv"], "en").definitions
+    assert [(x.sense, x.definition) for x in found] == [("CD", "a disc"), ("CD-2", definition)]
+
+
+def test_two_columns_that_could_be_the_word_are_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("term,acronym,definition\ncompact disc,CD,a disc\n")
+    with pytest.raises(DataError, match="a.csv: has both `term` and `acronym`"):
+        read_dictionaries([tmp_path / "a.csv"], "en")
+
+
+@pytest.mark.parametrize(
+    "word, text", [("SaaS", "We sell SaaS."), ("R&D", "It is R&D."), ("OKRs", "We met one OKR.")]
+)
+def test_an_abbreviation_is_found_as_it_is_typed(word, text):
+    nlp = train(senses=[{"word": word, "definition": "a term of business"}]).nlp
+    assert [each["sense"] for each in nlp(text)._.senses] == [word]
+
+
 def test_a_long_table_has_a_short_report():
     rows = [{"word": f"zorb{number}", "sense": "1"} for number in range(30)]
     assert str(train(senses=rows).report) == "30 senses of 30 words."

@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 
 from spacy_kernel_wsd import train
 from spacy_kernel_wsd.errors import ModelError
@@ -104,6 +105,7 @@ def test_a_glossary_lies_on_top_of_a_ready_model():
         ("de", "Er kam und sah sie lange an.", "kam", "kommen"),
         ("de", "Die Strassen sind breit.", "Strassen", "straße"),
         ("nl", "Ik bel mijn moeder morgen op.", "bel", "opbellen"),
+        ("nl", "Hij belt zijn moeder morgen op.", "belt", "opbellen"),
         ("nl", "Ik probeer haar op te bellen.", "bellen", "opbellen"),
         ("nl", "Hij staat op de tafel.", "staat", "staan"),
         ("nl", "Hij staat er al uren op.", "staat", "staan"),
@@ -118,6 +120,13 @@ def test_a_glossary_lies_on_top_of_a_ready_model():
 def test_words_are_found_as_people_write_them(lang, text, word, lemma):
     token = next(token for token in blank(lang)(text) if token.text == word)
     assert token._.sense_info.lemma == lemma
+
+
+@installed
+def test_a_pipeline_s_wrong_lemma_does_not_hide_a_word():
+    nlp, words = blank("de"), ["Die", "Äpfel"]
+    doc = nlp(Doc(nlp.vocab, words, lemmas=["der", "Äpfel"], pos=["DET", "NOUN"]))
+    assert doc[1]._.sense_info.lemma == "apfel"
 
 
 @installed

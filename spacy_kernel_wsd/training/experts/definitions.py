@@ -50,13 +50,11 @@ class Definitions:
         inventory = examples.inventory
         chunks = defined_chunks(examples)
         found = [list(self._weigh(examples, each)) for each in progress(chunks, "Definitions")]
+        bias = np.zeros(len(inventory), np.float32)
+        for rows, each in zip(chunks, found, strict=True):
+            (bias[rows],) = each.pop(0)
         blocks: list[Weights] = []
-        bias, (biases, *weights) = (
-            np.zeros(len(inventory), np.float32),
-            [*zip(*found, strict=True)] or [()],
-        )
-        for rows, (values,) in zip(chunks, biases, strict=True):
-            bias[rows] = values
+        weights = zip(*found, strict=True)
         for name, pieces in zip(examples.usable(self.kernels), weights, strict=False):
             columns = [np.concatenate(column) for column in zip(*pieces, strict=True)]
             if isinstance(examples.kernels[name], BagOfWords):

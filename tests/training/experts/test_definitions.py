@@ -9,6 +9,7 @@ from spacy_kernel_wsd.inventory.entries import Synset
 from spacy_kernel_wsd.kernels.bags import BagOfWords, Domain
 from spacy_kernel_wsd.resources.domain_model import DomainModel
 from spacy_kernel_wsd.training.experts.definitions import Definitions
+from spacy_kernel_wsd.training.experts.expansions import looked_up
 
 
 def definition_scores(kernel, inventory, text, **resources):
@@ -41,6 +42,19 @@ def test_expansions_have_weights_of_their_own(definitions, weight):
     learners = Definitions({"only": 2.0}, {"only": 6.0}), Definitions({"only": 1.0})
     found, unit = (scores(each.fit(examples), examples)[0] for each in learners)
     assert unit[0] > 0 and found == pytest.approx(weight * unit)
+
+
+def test_the_shorter_expansion_is_ahead():
+    short, long = Synset("basic network"), Synset("Bay Area News Kiosk")
+    examples = bank_examples(bank_inventory(s1=short, s2=long), [("a bank", "s1")])
+    first, second = scores(Definitions({}, {"any": 1.0}, brevity=2.0).fit(examples), examples)[0][
+        :2
+    ]
+    assert first - second == pytest.approx(2 * np.log(4 / 2))
+
+
+def test_an_expansion_is_looked_up_in_wordnet():
+    assert "poisonous gas" in looked_up("Carbon Monoxide") and not looked_up("Casual Osprey")
 
 
 def test_the_word_vectors_know_names_that_no_definition_has():

@@ -157,3 +157,12 @@ def test_rows_labelled_none_are_not_scored_and_are_not_enough(glossary):
     assert (results["total"], results["f"]) == (1, 1)
     with pytest.raises(DataError, match="No example has a sense"):
         train(rows[1:])
+
+
+def test_a_use_that_was_turned_away_is_explained_as_such():
+    rows = [{"word": "zorb", "sense": "ball", "text": f"The zorb rolled {x}."} for x in "ab"]
+    rows += [{"word": "zorb", "sense": "none", "text": f"Ask Mr Zorb about {x}."} for x in "ab"]
+    nlp = train(rows, base="en").nlp
+    token = nlp("Ask Mr Zorb about it.")[2]
+    explanation = nlp.get_pipe("kernel_wsd").explain(token)
+    assert token._.sense is None and explanation.sense is None and explanation.unlisted > 0.5
