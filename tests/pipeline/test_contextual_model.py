@@ -94,6 +94,18 @@ def test_definitions_are_read_by_the_encoder_when_first_met(tmp_path):
     assert len(matching._read) == 1
 
 
+def test_an_abbreviation_is_read_with_the_words_around_it(tmp_path):
+    meanings = {"PT": ["physical therapy", "Pacific Time"], "mole": ["a spy", "a spot"]}
+    senses = [{"word": word, "definition": x} for word, texts in meanings.items() for x in texts]
+    train(senses=senses, base="en_contextual", output=tmp_path / "model")
+    nlp = spacy.load(tmp_path / "model")
+    model = nlp.get_pipe("kernel_wsd").sense_model
+    wide = dict(zip(model.inventory.lemmas, model.components["encoder"].wide, strict=True))
+    assert wide == {"pt": True, "mole": False}
+    doc = nlp("Her knee needs PT twice a week. The webinar starts at noon PT on Monday.")
+    assert [token._.sense for token in doc if token.text == "PT"] == ["PT", "PT-2"]
+
+
 def test_a_use_that_is_not_the_users_gets_the_bases_sense():
     senses = [{"word": "sprint", "sense": "agile", "definition": "a fixed period of software work"}]
     nlp = train(senses=senses, base="en_contextual").nlp

@@ -1,7 +1,7 @@
 """The matching component: a two-sided encoder's kernel between a context and a definition."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,7 @@ from .experts import check_sense_rows
 _SYNONYMS = 2
 _ABBREVIATION = 4
 _LEVELS = 127
+_WIDE_WINDOW, _WIDE_SHARE = 10, 2 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,9 @@ class Matching(Part):
     """The latter are a part, which the models of several languages share."""
     centre: np.ndarray | None = None
     """Taken from each context's vector, or a definition like most others would fit any context."""
+    wide: np.ndarray | None = None
+    """Which words are abbreviations, whose own letters tell the encoder less than the words
+    around them do."""
 
     @property
     def uses(self) -> set[str]:
@@ -56,6 +60,12 @@ class Matching(Part):
     def encode(self, batch: Batch) -> np.ndarray:
         features = batch.features(self.kernel)
         assert isinstance(features, np.ndarray)
+        if self.wide is not None and (wide := self.wide[batch.contexts.words]).any():
+            kernel = batch.kernels[self.kernel]
+            assert isinstance(kernel, Contextual)
+            kernel, features = replace(kernel, window=_WIDE_WINDOW), features.copy()
+            around = kernel.unit_features(batch.contexts.take(wide), batch.resources)
+            features[wide] += _WIDE_SHARE * (around - features[wide])
         return features if self.centre is None else features - self.centre
 
     def read(self, word: int, batch: Batch) -> Vectors:
@@ -69,6 +79,8 @@ class Matching(Part):
     def check(self, inventory: Inventory, kernels: Mapping[str, Kernel]) -> None:
         check_sense_rows(self.rows, self.stored, inventory)
         require(isinstance(kernels[self.kernel], Contextual), "an encoder's kernel")
+        flags = np.zeros(len(inventory.lemmas), bool) if self.wide is None else self.wide
+        require(flags.shape == (len(inventory.lemmas),) and flags.dtype == bool, "a flag a word")
 
     @cached_property
     def _read(self) -> dict[int, Vectors]:

@@ -85,7 +85,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "doubt": (Doubt, "weights bias crowding rate sharpness scored"),
     "linked": (Linked, "model rows"),
     "borrowed": (BorrowedComponent, "model component"),
-    "matching": (Matching, "kernel rows vectors centre"),
+    "matching": (Matching, "kernel rows vectors centre wide"),
     "shared_space": (SharedSpace, "shared kernels resources centre"),
     "rivals": (Rivals, "kernels first_contests rivals standings vectors bias own weights offsets"),
     "prior": (Prior, "frequency capitals"),

@@ -11,6 +11,7 @@ from ...model.components.matching import Matching, read_definitions
 from ...resources.synset_vectors import SynsetVectors
 from ...resources.two_sided import TwoSided
 from ..examples import Examples
+from ..experts.expansions import are_expansions
 
 _SAMPLE = 100
 
@@ -24,6 +25,8 @@ class Matcher:
     """How much of what the encoder learnt from a synset's examples joins its definition."""
     contrast: float = 0.3
     """How much of the mean of the inventory's unread definitions is taken from each context."""
+    expansions: bool = False
+    """Whether an abbreviation that is only spelt out is read with the words around it."""
     levels: int = 127
     weight: float = 30.0
 
@@ -35,7 +38,9 @@ class Matcher:
         if self.senses is None:
             nothing = Vectors.of(np.zeros((0, len(encoder.mean)), np.float32), self.levels)
             unread = np.full(len(inventory), -1, np.int32)
-            return Matching(self.kernel, unread, nothing, self._centre(encoder, examples))
+            firsts = inventory.word_starts[:-1]
+            wide = are_expansions(examples)[firsts] if self.expansions else None
+            return Matching(self.kernel, unread, nothing, self._centre(encoder, examples), wide)
         with np.load(self.senses) as saved:
             rows = dict(zip(saved["keys"], saved["rows"], strict=True))
             vectors = saved["definitions"] + np.float32(self.offsets) * saved["offsets"]

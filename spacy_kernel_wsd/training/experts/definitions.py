@@ -69,7 +69,7 @@ class Definitions:
         """Some senses' biases and then, for each kernel, the columns of their weights."""
         inventory, words = examples.inventory, examples.inventory.sense_words[rows]
         senses = [inventory.sense(row) for row in rows]
-        is_short = are_expansions(senses, words) & bool(self.expansions)
+        is_short = are_expansions(examples)[rows] & bool(self.expansions)
         texts = [each.definition or "" for each in senses]
         glosses = _whole(examples, gloss_docs(inventory, examples.analyser, rows), words)
         named = {at: text for at in is_short.nonzero()[0] if (text := looked_up(texts[at]))}

@@ -1,21 +1,23 @@
 """Definitions that only spell out an abbreviation. They name a thing, and say little of it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from ...arrays import changes
 from ...inventory.known import WORDNET, find_inventory
-from ...inventory.sense import Sense
+from ..examples import Examples
 
 _MOST_WORDS = 10
 _SENSES = 2
 
 
-def are_expansions(senses: Sequence[Sense], words: np.ndarray) -> np.ndarray:
+def are_expansions(examples: Examples) -> np.ndarray:
     """For each sense, whether at least half of its word's definitions spell the word out."""
-    owners = changes(words).cumsum() - 1
-    return (np.bincount(owners, [_spells_out(each) - 0.5 for each in senses]) >= 0)[owners]
+    if are_expansions not in examples.memo:
+        inventory = examples.inventory
+        words, lemmas, texts = inventory.sense_words, [*inventory.lemmas], [*inventory.definitions]
+        pairs = zip(words.tolist(), inventory.synsets.tolist(), strict=True)
+        votes = [_spells_out(lemmas[word], texts[synset].lower()) - 0.5 for word, synset in pairs]
+        examples.memo[are_expansions] = (np.bincount(words, votes) >= 0)[words]
+    return examples.memo[are_expansions]
 
 
 def looked_up(expansion: str) -> str:
@@ -28,9 +30,7 @@ def looked_up(expansion: str) -> str:
     return " ; ".join(said).replace("_", " ")
 
 
-def _spells_out(sense: Sense) -> bool:
+def _spells_out(word: str, text: str) -> bool:
     """Whether a short definition begins as its word does, and has the other letters in order."""
-    text = (sense.definition or "").lower()
-    letters, rest = [*filter(str.isalnum, sense.lemma)], iter(text)
-    is_short = text[:1] == sense.lemma[:1] and text.count(" ") < _MOST_WORDS
-    return is_short and all(letter in rest for letter in letters)
+    rest, is_short = iter(text), text[:1] == word[:1] and text.count(" ") < _MOST_WORDS
+    return is_short and all(letter in rest for letter in filter(str.isalnum, word))

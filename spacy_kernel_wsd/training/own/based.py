@@ -31,11 +31,12 @@ def with_base(recipe: Recipe, base: Model) -> Recipe:
     if not matching:
         return recipe
     kernel, learners = _PREFIX + matching.kernel, dict(recipe.learners)
+    expansions = any(isinstance(x, Definitions) and x.expansions for x in learners.values())
     for name, learner in recipe.learners.items():
         if isinstance(learner, Definitions | Meanings):
             factor = _WORDS if isinstance(learner, Definitions) else _MEANINGS
             learners[name] = replace(learner, weight=learner.weight * factor)
-            learners[ENCODER] = Matcher(kernel, weight=_MATCHING)
+            learners[ENCODER] = Matcher(kernel, expansions=expansions, weight=_MATCHING)
         elif isinstance(learner, Likeness):
             learners[name] = replace(learner, kernel=kernel, **_LIKENESS)
     if ENCODER in learners and any(isinstance(each, Typical) for each in learners.values()):

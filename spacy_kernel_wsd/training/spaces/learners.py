@@ -11,6 +11,7 @@ from ...model.components.experts import DenseWeights, Experts
 from ...model.opening import open_model
 from ..examples import Examples
 from ..experts.definitions import contrast, defined_chunks, progress
+from ..experts.expansions import are_expansions
 from ..matrices import chunks_of
 from .lender import Lent, wording
 
@@ -23,6 +24,8 @@ class Meanings:
 
     kernel: str = "space"
     model: str = "en"
+    expansions: float = 1.0
+    """What a definition counts for if it only spells out an abbreviation."""
     weight: float = 0.5
 
     def fit(self, examples: Examples) -> Experts:
@@ -37,7 +40,8 @@ class Meanings:
             said = np.array([bool(wording(inventory, row)) for row in rows.tolist()])
             if (said := said & ~is_lent[rows]).any():
                 vectors = lent.defined(inventory, rows)[0] * said[:, None]
-                pieces.append(_piece(rows, contrast(vectors, inventory.sense_words[rows])))
+                trust = np.where(are_expansions(examples)[rows], self.expansions, 1)[:, None]
+                pieces.append(_piece(rows, trust * contrast(vectors, inventory.sense_words[rows])))
         return _joined(self.kernel, inventory, pieces)
 
 
