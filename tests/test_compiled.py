@@ -46,3 +46,16 @@ def test_a_cache_that_is_writable_unwritable_or_not_needed(run, tmp_path):
     run()
     run(XDG_CACHE_HOME=str(tmp_path / "package/module.py"))
     run(NUMBA_DISABLE_JIT="1")
+
+
+def test_cached_code_runs_without_readying_the_compiler(tmp_path):
+    (tmp_path / "module.py").write_text(
+        MODULE + "import sys\nprint('numba.np.linalg' in sys.modules, double(0.25))"
+    )
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    first, second = (
+        subprocess.check_output([sys.executable, tmp_path / "module.py"], env=env).split()
+        for _ in range(2)
+    )
+    assert first == [b"42", b"True", b"0.5"]
+    assert second == [b"42", b"False", b"0.5"]

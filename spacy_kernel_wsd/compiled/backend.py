@@ -10,6 +10,8 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic, overload, register_jitable
 from platformdirs import user_cache_path
 
@@ -67,6 +69,15 @@ def _prefetch(_: Any, address: Any) -> tuple:
     return numba.void(address), generate
 
 
+class _QuickCache(FunctionCache):
+    """numba makes its whole compiler ready before it looks in a cache, which takes 0.3 s and 50 MB.
+    Code that is found needs only the runtime, and after a miss the compiler readies itself."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)  # type: ignore[attr-defined]
+
+
 def _cached(function: Callable) -> Any:
     """numba would write inside the package, where files outlive an uninstall and shadow it."""
     config: Any = numba.config
@@ -77,6 +88,8 @@ def _cached(function: Callable) -> Any:
         tempfile.TemporaryFile(dir=folder).close()
         config.CACHE_DIR = str(folder)
         try:
-            return numba.njit(cache=True, **_OPTIONS)(function)
+            dispatcher: Any = numba.njit(**_OPTIONS)(function)
+            dispatcher._cache = _QuickCache(function)
+            return dispatcher
         finally:
             config.CACHE_DIR = chosen
