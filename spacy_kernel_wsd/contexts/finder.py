@@ -145,6 +145,7 @@ class Finder(Part):
             # Any unbroken match is a target; among rivals the tag, then the exact form, decides.
             chances = np.where(fits, 8.0, 1.0) * np.where(readings.routes & 1, 2.0, 1.0)
             chances *= ~self._miscased(tokens, readings) & (readings.particle < 0)
+            chances *= ~tokens.language.is_fragment(tokens, readings)
         else:
             grammatical = tokens.language.is_grammatical(tokens, readings.first)
             possible = readings.is_multiword | ~(grammatical | _is_false_plural(tokens, readings))

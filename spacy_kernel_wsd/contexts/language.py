@@ -28,6 +28,10 @@ class Language(Protocol):
         """How many tokens may part a verb from its particle."""
 
     @property
+    def cuts_letters(self) -> bool:
+        """Whether its blank pipeline makes a token of each character, Latin letters too."""
+
+    @property
     def function_words(self) -> Collection[str]: ...
 
     def normalise(self, text: str) -> str:
@@ -65,6 +69,9 @@ class Language(Protocol):
 
     def encloses_object(self, tokens: Tokens, split: Readings) -> np.ndarray:
         """Whether grammar alone shows that each verb and later particle belong together."""
+
+    def is_fragment(self, tokens: Tokens, readings: Readings) -> np.ndarray:
+        """Whether each reading begins or ends inside a word that was cut into letters."""
 
     def correct(
         self, tokens: Tokens, readings: Readings, pos: np.ndarray, chances: np.ndarray

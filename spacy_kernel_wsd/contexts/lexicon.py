@@ -182,7 +182,7 @@ def _insert(found: np.ndarray, count: int, reading: tuple) -> bool:
 def _tokenisations(spelling: str, analyser: Analyser) -> set[tuple[str, ...]]:
     """A spelling as the tokenizer would cut it, without hyphens; and uncut, as it may come."""
     words = tuple(spelling.replace("_", " ").split()) or (spelling,)
-    if are_plain(words):
+    if are_plain(words) and not analyser.language.cuts_letters:
         return {words}
     cut = tuple(token.text for token in analyser.tokenizer(" ".join(words)) if token.text != "-")
     return {words, cut or words}

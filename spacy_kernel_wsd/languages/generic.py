@@ -38,6 +38,10 @@ class Generic:
         return 0
 
     @property
+    def cuts_letters(self) -> bool:
+        return self.code == "zh"
+
+    @property
     def function_words(self) -> Collection[str]:
         return spacy.util.get_lang_class(self.code).Defaults.stop_words
 
@@ -82,6 +86,9 @@ class Generic:
 
     def encloses_object(self, tokens: Tokens, split: Readings) -> np.ndarray:
         return np.zeros(len(split.words), bool)
+
+    def is_fragment(self, tokens: Tokens, readings: Readings) -> np.ndarray:
+        return np.zeros(len(readings.words), bool)
 
     def correct(
         self, tokens: Tokens, readings: Readings, pos: np.ndarray, chances: np.ndarray

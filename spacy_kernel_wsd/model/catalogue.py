@@ -43,7 +43,8 @@ def default_model(lang: str) -> str:
     if not is_installed(lang) and lang not in _DISTRIBUTIONS:
         raise ModelError(
             f"There is no ready model for the language {lang!r}. Train one from a wordnet, a "
-            f"dictionary or your own examples with: kernel-wsd train --lang {lang}"
+            f"dictionary or your own examples with: kernel-wsd train --lang {lang} "
+            f"[--base {MULTILINGUAL}]"
         )
     ready_folder(lang)
     return lang

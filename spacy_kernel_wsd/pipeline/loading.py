@@ -32,11 +32,20 @@ def load_upstream(name: str) -> Language:
         return spacy.load(name, exclude=_sense_components(Path(name)))
     except (OSError, ImportError, ValueError, KeyError) as error:
         cure = "Install it (python -m spacy download NAME), or give a folder or blank:LANG"
-        if name.startswith("blank:"):
+        if name.startswith("blank:") and spacy_has(name.removeprefix("blank:")):
+            cure = "Install the package that cuts this language into words"
+        elif name.startswith("blank:"):
             cure = "Give one of spaCy's language codes, such as es, or xx for any other"
         raise ConfigError(
             f"Cannot load the spaCy pipeline {name!r}. {cure}. spaCy says: {error}"
         ) from None
+
+
+def spacy_has(lang: str) -> bool:
+    try:
+        return bool(spacy.util.get_lang_class(lang))
+    except ImportError:
+        return False
 
 
 def component_of(nlp: Language) -> KernelWsd:

@@ -1,11 +1,12 @@
 """The corpus reader for `spacy train`: any labelled file that `kernel-wsd train` reads."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..contexts.labelled import Instance, LabelledText
@@ -17,6 +18,8 @@ from ..files.pieces import tokenise
 from ..files.reading import refuse
 from ..pipeline.loading import load_upstream
 from .sources import own_analyser
+
+_SAMPLE, _MOST_CUT = 200, 0.25
 
 log = logging.getLogger(__name__)
 
@@ -52,3 +55,19 @@ def distinct(texts: list[LabelledText]) -> list[LabelledText]:
     if blank and firsts:
         log.warning("Examples with no sense count only as unlabeled text: %d of them.", blank)
     return kept
+
+
+def warn_of_cuts(texts: Sequence[LabelledText], docs: Sequence[Doc], nlp: Language) -> None:
+    """Training cuts a target out of its token, but tagging cannot, so the report would flatter."""
+    step = len(texts) // _SAMPLE + 1
+    sample = zip(texts[::step], docs[::step], strict=True)
+    cut = [text for text, doc in sample if len(doc) > len(tokenise(nlp.tokenizer, text.text))]
+    if len(cut) > _MOST_CUT * (total := sum(len(text.instances) for text in texts[::step])):
+        first = cut[0].instances[0]
+        log.warning(
+            "%s: the word is only part of a token, as in %d%% of the examples, and such uses will "
+            "get no sense. Give a --lang or --pipeline that cuts this text into words, or list "
+            "the whole tokens as `forms` in --senses.",
+            first.place or first.id,
+            100 * len(cut) // total,
+        )

@@ -1,5 +1,6 @@
 """From a user's files to a saved pipeline: what `kernel-wsd train` does."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,17 +16,20 @@ from ..corpora.gloss_examples import Bases
 from ..dictionaries.formats import read_dictionaries
 from ..errors import ConfigError
 from ..files.streams import find_files
+from ..languages.lexical.language import lemma_list
 from ..model.opening import open_model
 from ..model.saving.storage import DESCRIPTION
 from ..outputs import is_vacant, whole
-from ..pipeline.loading import component_of, load_pipeline, load_upstream
-from .corpus import distinct
+from ..pipeline.loading import component_of, load_pipeline, load_upstream, spacy_has
+from .corpus import distinct, warn_of_cuts
 from .own.report import Report, make_report
 from .recipes import default_recipe, load_recipe
 from .sources import Sources, fit, own_analyser
 
 Rows = Iterable[Mapping[str, Any]]
 File = str | Path
+
+log = logging.getLogger(__name__)
 
 
 class Training(NamedTuple):
@@ -62,12 +66,18 @@ def train(
         find_files([Path(unlabeled)])
     beneath = open_model(str(base)) if base else None
     tagging_base = base if beneath and beneath.has_senses else None
+    if beneath and not (tagging_base or lang or pipeline):
+        log.warning("The texts are taken to be English. For another language, give --lang.")
+    lemmas = lang if lang and not spacy_has(lang) and lemma_list(lang) else None
+    lang = "xx" if lemmas else lang
     nlp = _upstream(lang, pipeline, tagging_base)
-    analyser = own_analyser(nlp.lang or "xx", beneath)
+    analyser = own_analyser(nlp.lang or "xx", beneath, lemmas)
     recipe = load_recipe(config) if config else default_recipe(analyser.lang)
-    definitions = read_dictionaries(senses, analyser.lang)
-    docs = list(to_docs(distinct(_texts(examples, key, analyser.bases)), nlp))
-    sources = Sources(senses=definitions, unlabeled=unlabeled, base=beneath)
+    definitions = read_dictionaries(senses, lemmas or analyser.lang)
+    texts = distinct(_texts(examples, key, analyser.bases))
+    docs = list(to_docs(texts, nlp))
+    warn_of_cuts(texts, docs, nlp)
+    sources = Sources(senses=definitions, unlabeled=unlabeled, base=beneath, lemmas=lemmas)
     model, lessons = fit(docs, nlp, recipe, sources)
     report = make_report(lessons, [each for doc in docs for each in instances_of(doc)])
 

@@ -19,6 +19,7 @@ from ..files.reading import read_text
 from ..files.rows import refuse_record
 from ..files.streams import Layout, read_documents
 from ..languages.choice import bare_language
+from ..languages.lexical.language import Lexical
 from ..model.batch import in_use
 from ..model.catalogue import LANGUAGES, is_installed, is_ready
 from ..model.components.corrections import Corrections
@@ -51,6 +52,8 @@ class Sources:
     """Held-out Docs, on which to weigh the components."""
     distilled: str | None = None
     """Docs that a teacher labelled. They teach senses, but not their frequency, nor the finder."""
+    lemmas: str | None = None
+    """The language whose lemmas an `xx` pipeline gets."""
 
 
 def fit(
@@ -62,9 +65,8 @@ def fit(
     if sources.inventory is None:
         senses = senses if isinstance(senses, Senses) else read_dictionaries(senses, lang)
         base = open_model(sources.base) if isinstance(sources.base, str) else sources.base
-        model, lessons = train_own(
-            docs, senses, own_analyser(lang, base), base, recipe, unlabeled, nlp
-        )
+        analyser = own_analyser(lang, base, sources.lemmas)
+        model, lessons = train_own(docs, senses, analyser, base, recipe, unlabeled, nlp)
         return _finished(model, notice), lessons
     if sources.senses or sources.base:
         raise ConfigError("`senses` and `base` are for your own labels. Set inventory = null.")
@@ -78,11 +80,13 @@ def fit(
     return _finished(model, notice or model.inventory.notice), [Lesson(material.examples, held_out)]
 
 
-def own_analyser(lang: str, base: Model | None) -> Analyser:
+def own_analyser(lang: str, base: Model | None, lemmas: str | None = None) -> Analyser:
     """A language with a ready model is read as that one reads it. Ours in `LANGUAGES` have
     nothing but the language's own lists."""
     if base and base.has_senses:
         return base.analyser
+    if lemmas:
+        return Analyser(Lexical(lang, _STEM, {"lemmas": lemmas}))
     is_learned = is_installed(lang) and lang not in LANGUAGES
     return open_model(lang).analyser if is_learned else Analyser(bare_language(lang, _STEM))
 

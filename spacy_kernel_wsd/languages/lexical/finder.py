@@ -74,6 +74,7 @@ class ListFinder(Finder):
         phrase = _PHRASE * (~self.stops[words] & is_whole & ((pos != VERB) | is_verb))
         is_lower = (tokens.shapes[first] == LOWER) & (tokens.shapes[last] == LOWER)
         fits = np.where(is_phrase, phrase, single) * ~(is_lower & (casing == NAME))
+        fits *= ~tokens.language.is_fragment(tokens, readings)
 
         opens = changes(first, last, particle)
         starts, spans = opens.nonzero()[0], opens.cumsum() - 1

@@ -5,21 +5,32 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 from spacy.parts_of_speech import IDS
 
 from ...contexts.language import CONTENT, MAYBE_VERB, NAME, PARTICLE
-from ...contexts.spellings import NUMBER, plain
+from ...contexts.spellings import NUMBER
 from ...contexts.tokens import Readings, Tokens
 from ...inventory.pos import ANY, NOUN
 from ..generic import Generic
 from . import separable
+from .folding import folded, respellings
 from .guessing import DETACHED, NO_NOUN, OPEN, VERBAL, guess_codes
 from .marks import marks_by_form
 
 _SIMPLEMMA_CODES = {"hr": "hbs", "sr": "hbs"}
 _MOST_CACHED = 200_000
+
+
+def lemma_list(code: str) -> str:
+    """simplemma's code for a language, or "" if it has no list."""
+    # English never needs it, so it is imported late.
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    code = _SIMPLEMMA_CODES.get(code, code)
+    return code if code in SUPPORTED_LANGUAGES else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +40,16 @@ class Lexical(Generic):
     words: dict[str, str] = field(default_factory=dict)
     """The lists of `marks`; `infinitives`, for the word that parts a particle from an infinitive;
     and rules, as `from>to`, for each class's regular `endings`, for `reflexive` verbs and for
-    `respellings`, where ^ is the word's start."""
+    `respellings`, where ^ is the word's start. `lemmas` is the code of a language that spaCy
+    lacks, where `code` is xx."""
 
     @classmethod
     def of(cls, code: str, stem: int) -> "Lexical":
         """Where we have no lists, spaCy's stop words stand in."""
         if (file := Path(__file__).parent / "words" / f"{code}.toml").exists():
             return cls(code, stem, tomllib.loads(file.read_text("utf8")))
-        return cls(code, stem, {"other": " ".join(sorted(Generic(code).function_words))})
+        stops = folded(" ".join(sorted(Generic(code).function_words)), code)
+        return cls(code, stem, {"other": stops, "respellings": respellings(code)})
 
     @cached_property
     def roles(self) -> np.ndarray:  # type: ignore[override]
@@ -69,7 +82,7 @@ class Lexical(Generic):
         # spaCy's lemma of a verb with a clitic is both words, as in "dar él".
         if " " in text and self.function_words.issuperset(text.split(" ")[1:]):
             text = text.partition(" ")[0]
-        return plain(text)
+        return folded(text, self.code)
 
     def describe(self, form: str) -> tuple[int, int, int, int, int]:
         stem = 0 if self._listed_as else super().describe(form)[0]
@@ -85,7 +98,7 @@ class Lexical(Generic):
         import simplemma
 
         is_word = self._listed_as and text.strip() and len(text) < 100
-        return plain(simplemma.lemmatize(text, self._listed_as)) if is_word else text
+        return folded(simplemma.lemmatize(text, self._listed_as), self.code) if is_word else text
 
     def has_form(self, text: str) -> bool:
         import simplemma
@@ -116,6 +129,15 @@ class Lexical(Generic):
     def encloses_object(self, tokens: Tokens, split: Readings) -> np.ndarray:
         return separable.share_a_clause(tokens, split)
 
+    def is_fragment(self, tokens: Tokens, readings: Readings) -> np.ndarray:
+        if not self.cuts_letters:
+            return super().is_fragment(tokens, readings)
+        if "glued" not in tokens.memo:
+            is_letter = np.isin(tokens.forms, np.array([*map(self.term, ascii_lowercase)], "u8"))
+            inner = is_letter[:-1] & is_letter[1:] & ~tokens.spaces[:-1]
+            tokens.memo["glued"] = np.r_[False, inner & (np.diff(tokens.docs) == 0), False]
+        return tokens.memo["glued"][readings.first] | tokens.memo["glued"][readings.last + 1]
+
     def kind_of_word(self, tokens: Tokens, position: int) -> str:
         if tokens.roles[position] & (CONTENT | NAME):
             return super().kind_of_word(tokens, position)
@@ -127,7 +149,7 @@ class Lexical(Generic):
         orths = tokens.orths[positions].tolist()
         for orth, doc in dict(zip(orths, tokens.docs[positions].tolist(), strict=True)).items():
             if orth not in known:
-                form = plain(text := str(tokens.strings[doc][orth]))
+                form = folded(text := str(tokens.strings[doc][orth]), self.code)
                 is_noun = self.has_capital_nouns and text[:1].isupper()
                 known[orth] = self.term(self.lemma(form.capitalize() if is_noun else form))
         return np.fromiter(map(known.__getitem__, orths), np.uint64, len(orths))
@@ -146,12 +168,7 @@ class Lexical(Generic):
 
     @cached_property
     def _listed_as(self) -> str:
-        """simplemma's code for the language, or "" if it has no list."""
-        # English never needs it, so it is imported late.
-        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-        code = _SIMPLEMMA_CODES.get(self.code, self.code)
-        return code if code in SUPPORTED_LANGUAGES else ""
+        return lemma_list(self.words.get("lemmas", self.code))
 
     @cached_property
     def _auxiliaries(self) -> np.ndarray:

@@ -200,7 +200,9 @@ def _finder(inventory: Inventory, spellings: dict[Word, set[str]], analyser: Ana
         is_common = lemma in function_words or language.knows(lemma)
         if seen and all(len(each) > 1 and each.isupper() for each in seen):
             # "US" is not "us", but "pcp" can only be "PCP".
-            if is_common or language.knows(lemma) is None:
+            may_be_another = is_common or language.knows(lemma) is None
+            # The finder sees the capitals of the first token alone.
+            if may_be_another and len(analyser.tokenizer(min(seen))[0]) > 1:
                 casing[row] = ABBREVIATION
                 forms.append((f"{lemma}s", row))
                 continue
