@@ -4,6 +4,7 @@ python -m benchmarks.dictionaries wiktionary english.jsonl.gz dev.jsonl [--base 
 python -m benchmarks.dictionaries acronyms uad_dict.json uad_test.json [--base M]
 python -m benchmarks.dictionaries none senseval.zip [--base M]
 python -m benchmarks.dictionaries none EnglishLS.train --sensemap SENSEMAP --words arm bank party
+python -m benchmarks.dictionaries none test.xml key --lang es [--base M]
 """
 
 import argparse
@@ -96,7 +97,7 @@ def acronyms(dictionary: Path, uses: Path) -> tuple[list[dict], dict[str, list]]
 
 
 def samples(
-    files: Sequence[Path], sensemap: Path | None, words: Sequence[str]
+    files: Sequence[Path], sensemap: Path | None, words: Sequence[str], lang: str
 ) -> Iterator[list[Doc]]:
     """Each word's examples. Labels become numbers, so that they give no hint."""
     lines = (line.split() for line in sensemap.read_text().splitlines()) if sensemap else ()
@@ -118,7 +119,7 @@ def samples(
         groups = (
             x[: DRAWS * EXAMPLES + TESTS] for x in by_sense.values() if len(x) >= 2 * EXAMPLES
         )
-        yield list(to_docs((text for group in groups for text in group), spacy.blank("en")))
+        yield list(to_docs((text for group in groups for text in group), spacy.blank(lang)))
 
 
 def declined(model: Model, tokens: Tokens, docs: Sequence[Doc]) -> np.ndarray:
@@ -128,10 +129,10 @@ def declined(model: Model, tokens: Tokens, docs: Sequence[Doc]) -> np.ndarray:
 
 
 def none_of_mine(
-    files: Sequence[Path], sensemap: Path | None, words: Sequence[str], base: str | None
+    files: Sequence[Path], sensemap: Path | None, words: Sequence[str], base: str | None, lang: str
 ) -> None:
-    trainer, rows = Trainer(base), []
-    for docs in samples(files, sensemap, words):
+    trainer, rows = Trainer(base, lang), []
+    for docs in filter(None, samples(files, sensemap, words, lang)):
         tokens, labels = trainer.analyser.read(docs), np.array([label(doc) for doc in docs])
         kept, refused, lost = [], [], []
         for draw in range(DRAWS):
@@ -159,11 +160,12 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--base")
     parser.add_argument("--cosine", help="a sentence encoder's Hugging Face id, to compare with")
+    parser.add_argument("--lang", default="en", help="of the examples, for `none`")
     parser.add_argument("--sensemap", type=Path)
     parser.add_argument("--words", nargs="+", default=[])
     args = parser.parse_args()
     if args.measure == "none":
-        none_of_mine(args.files, args.sensemap, args.words, args.base)
+        none_of_mine(args.files, args.sensemap, args.words, args.base, args.lang)
     elif args.measure == "acronyms":
         definitions(*acronyms(*args.files), args.base, args.cosine)
     else:

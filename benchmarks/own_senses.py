@@ -46,10 +46,10 @@ STEP, LABELS = 20, 200
 class Trainer:
     """The default training. With no definitions, calibration changes no answer, so it is off."""
 
-    def __init__(self, base: str | None = None) -> None:
+    def __init__(self, base: str | None = None, lang: str = "en") -> None:
         self.base = open_model(base) if base else None
-        self.analyser = own_analyser("en", self.base)
-        self.recipe = replace(default_recipe("en"), rounds=0)
+        self.analyser = own_analyser(lang, self.base)
+        self.recipe = replace(default_recipe(lang), rounds=0)
 
     def fit(self, docs: Sequence[Doc]) -> Model:
         return train_own(docs, Senses([], []), self.analyser, self.base, self.recipe)[0]

@@ -10,7 +10,7 @@ from ..errors import ConfigError, WsdError
 from ..kernels.bags import Domain
 from ..model.catalogue import LANGUAGES, is_installed
 from .fit import Recipe
-from .own.typical import GENERAL
+from .own.typical import GENERAL, NEARBY
 from .resources.domains import Borrowed
 from .sources import Sources
 
@@ -29,14 +29,15 @@ def _with_general(recipe: Recipe, lang: str) -> Recipe:
     """With the domain model of the language's ready model, beside that of the user's texts."""
     kernels: dict[str, Any] = {
         "general topic": Domain(window=100, domain=GENERAL),
-        "general nearby": Domain(window=20, decay=0.85, domain=GENERAL),
+        NEARBY: Domain(window=20, decay=0.85, domain=GENERAL),
     }
     learners: dict[str, Any] = dict(recipe.learners)
     for name, weights in (("experts", (1.0, 1.0)), ("definitions", (4.0, 3.5))):
         further = dict(zip(kernels, weights, strict=True))
         learners[name] = replace(learners[name], kernels=learners[name].kernels | further)
     resources = recipe.resources | {GENERAL: Borrowed(lang, "linked", dimensions=128)}
-    return replace(recipe, kernels=recipe.kernels | kernels, learners=learners, resources=resources)
+    kernels = recipe.kernels | kernels
+    return replace(recipe, kernels=kernels, learners=learners, resources=resources, rivals=[NEARBY])
 
 
 def recipe_from(settings: dict[str, Any], nlp: spacy.Language, component: str) -> Recipe:

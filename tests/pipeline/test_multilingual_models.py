@@ -107,3 +107,11 @@ def test_own_senses_on_a_ready_contextual_model():
 def test_a_batch_changes_no_answer():
     nlp, texts = load_pipeline("de_contextual"), [*MICE["de"][1:], "", "😀 \u200b " * 200]
     assert [doc._.senses for doc in nlp.pipe(texts)] == [nlp(text)._.senses for text in texts]
+
+
+@installed
+def test_one_own_sense_leaves_the_word_s_others():
+    senses = [{"word": "avocat", "sense": "fruit", "definition": "fruit vert à gros noyau"}]
+    nlp = train(senses=senses, lang="fr", base="xx_contextual").nlp
+    assert sense(nlp, "Un avocat bien mûr en salade.", "avocat").key == "fruit"
+    assert sense(nlp, "Son avocat a plaidé devant le juge.", "avocat") is None

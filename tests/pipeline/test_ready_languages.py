@@ -137,3 +137,29 @@ def test_a_ready_model_s_keys_correct_it():
         assert nlp(text)[1]._.sense == key
         assert nlp("La planta necesita agua para que crezcan sus hojas.")[1]._.sense == plant
         assert nlp("La planta cerró y despidió a sus trabajadores.")[1]._.sense == factory
+
+
+@installed
+@pytest.mark.parametrize("base", [None, "de"])
+def test_one_own_sense_leaves_the_word_s_others(base, tmp_path):
+    senses = [
+        {"word": "Maus", "sense": "mine", "definition": "Gerät für den Zeiger am Computer"},
+        {"word": "Zorblax", "sense": "product", "definition": "unser Produkt"},
+    ]
+    train(senses=senses, lang="de", base=base, output=tmp_path / "model")
+    nlp = spacy.load(tmp_path / "model")
+    assert nlp("Die Maus hängt am Computer.")[1]._.sense == "mine"
+    assert nlp("Die Katze fing eine Maus im Stall.")[4]._.sense == (base and "maus-02330245-n")
+    assert nlp("Die Katze fing ein Zorblax im Stall.")[4]._.sense == "product"
+
+
+@installed
+def test_a_sense_that_is_added_twice_competes_with_both_bases(tmp_path):
+    def glossary(key, definition):
+        return [{"word": "ratón", "sense": key, "definition": definition}]
+
+    train(senses=glossary("device", "dispositivo del ordenador"), base="es", output=tmp_path / "a")
+    nlp = train(senses=glossary("muscle", "músculo del brazo"), base=tmp_path / "a").nlp
+    texts = "El ratón y el teclado del ordenador.", "El ratón huyó del gato y de la rata."
+    texts += ("El ratón es un músculo del hombro.",)
+    assert [nlp(text)[1]._.sense for text in texts] == ["device", "ratón-02330245-n", "muscle"]

@@ -71,10 +71,10 @@ class Definitions:
         senses = [inventory.sense(row) for row in rows]
         is_short = are_expansions(examples)[rows] & bool(self.expansions)
         texts = [each.definition or "" for each in senses]
-        glosses = _whole(examples, gloss_docs(inventory, examples.analyser, rows), words)
+        glosses = whole_texts(examples, gloss_docs(inventory, examples.analyser, rows), words)
         named = {at: text for at in is_short.nonzero()[0] if (text := looked_up(texts[at]))}
         said = map(examples.analyser.tokenizer, (f"_ {text}" for text in named.values()))
-        entries = _whole(examples, said, words[list(named)])
+        entries = whole_texts(examples, said, words[list(named)])
         trust = np.array([1.0 if each.definition else self.labels for each in senses])
         trust *= ~np.broadcast_to(examples.lent, len(inventory))[rows]
         sizes = np.log([[text.count(" ") + 1.0] for text in texts])
@@ -99,7 +99,7 @@ class Definitions:
                 yield vectors.values, vectors.scales
 
 
-def _whole(examples: Examples, docs: Iterable[Doc], words: np.ndarray) -> Contexts:
+def whole_texts(examples: Examples, docs: Iterable[Doc], words: np.ndarray) -> Contexts:
     """Each text as the context of its first token."""
     tokens = examples.analyser.read(list(docs))
     starts = tokens.doc_starts[:-1]

@@ -6,6 +6,7 @@ from typing import Any
 from ...kernels.base import FeatureKernel
 from ...kernels.contextual import Contextual
 from ...model.model import Model
+from ...resources.synset_vectors import SynsetVectors
 from ..components.matching import Matcher
 from ..experts.definitions import Definitions
 from ..experts.learner import ExpertLearner
@@ -13,7 +14,7 @@ from ..fit import Recipe
 from ..spaces.learners import Likeness, Meanings
 from ..spaces.rivals import matching_of
 from ..wordnets.links import ENCODER, LINKS, Links
-from .typical import Typical
+from .typical import NEARBY, Typical
 
 _PREFIX = "base "
 # What a base's kernels weigh together, as a share of the recipe's own.
@@ -43,8 +44,10 @@ def with_base(recipe: Recipe, base: Model) -> Recipe:
         learners[ENCODER] = Matcher(kernel, **_IN_A_LANGUAGE)
     if isinstance(links := learners.get(LINKS), Links):
         learners = links.beside_encoder(learners, kernel, matching)
-    # Only an encoder of WordNet itself has the vectors of a word's other meanings.
-    rivals = [*recipe.rivals, kernel] if base.layers[-1].inventory.is_wordnet else recipe.rivals
+    # Only some encoders have the vectors of a word's other meanings.
+    is_linked = NEARBY in recipe.rivals and isinstance(matching.vectors, SynsetVectors)
+    has_rivals = is_linked or base.layers[-1].inventory.is_wordnet
+    rivals = [*recipe.rivals, kernel] if has_rivals else recipe.rivals
     return replace(recipe, learners=learners, rivals=recipe.rivals and rivals)
 
 

@@ -29,7 +29,9 @@ from ..spaces.rivals import RivalLearner
 from ..wordnets.links import Wordnet
 from .based import with_base
 from .dictionary import dictionaries_material, suited
+from .linked_rivals import LinkedRivalLearner
 from .material import corrects, own_material
+from .typical import NEARBY
 
 _MOST_GLOSSES = 120_000
 
@@ -72,7 +74,8 @@ def train_own(
         model, held_out = train(material, recipe, texts)
         if recipe.rivals and own.inventory.id == OWN:
             equipped = replace(own, kernels=model.kernels, resources=model.resources)
-            rivals = RivalLearner(equipped, recipe.rivals, senses.definitions, base).fit()
+            learner = LinkedRivalLearner if NEARBY in recipe.rivals else RivalLearner
+            rivals = learner(equipped, recipe.rivals, senses.definitions, lender).fit()
             model = replace(model, rivals=rivals)
         return linked.with_doubt(model) if isinstance(linked, Wordnet) else model, held_out
 

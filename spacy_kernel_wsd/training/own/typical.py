@@ -16,6 +16,8 @@ from ..fit import Recipe
 
 GENERAL = "general"
 """The resource that is the domain model of the language's ready model."""
+NEARBY = "general nearby"
+"""The kernel over it that reads the words around a target."""
 _LARGE = 200
 """With so many ambiguous words, a list is a language's dictionary, and not a field's glossary."""
 _TRUST = 0.4

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
 
 from ...arrays import Ragged
@@ -25,7 +26,7 @@ from ..matrices import chunks_of
 from .contests import SHARED, WITH_ENCODER, Contender, Field, Gate, contest
 from .lender import Lent, likely_pos
 
-_PRIOR_POWER = 0.6
+PRIOR_POWER = 0.6
 # Log odds: whoever lists several senses has seldom left out a common one.
 _SEVERAL, _NEVER = 0.9, -50.0
 _ARTICLES = "a ", "an ", "the "
@@ -72,12 +73,12 @@ class RivalLearner:
         return Rivals(
             *(list(self.kernels), firsts, Ragged.of(rows), standings, *others),
             *(Vectors.of(own, _LEVELS), weights, offsets),
-            notice=self._lent.model.inventory.notice,
+            notice=self._wordnet.notice,
         )
 
     def _rivals(self) -> tuple[list[list[Field]], np.ndarray]:
         """Each word's fields, and the vectors that they refer to."""
-        lemmas, wordnet = self.examples.inventory.lemmas, self._lent.model.inventory
+        lemmas, wordnet = self.examples.inventory.lemmas, self._wordnet
         # A name such as "Sheets" competes with the word whose plural it looks like.
         spellings = ([lemma, *self.examples.analyser.bases(lemma)] for lemma in lemmas)
         others = [next(filter(None, map(wordnet.words, each)), []) for each in spellings]
@@ -91,13 +92,13 @@ class RivalLearner:
         return fields, np.vstack(blocks or [np.zeros(1)])
 
     def _fields(self, words: list[int], known: np.ndarray, extra: np.ndarray) -> Iterator[Field]:
-        wordnet, prior = self._lent.model.inventory, self._lent.model.components["prior"]
+        wordnet, prior = self._wordnet, self._lent.model.components["prior"]
         assert isinstance(prior, Prior)
         if len(extra) and not words:
             yield Field(ANY, extra * 0 - 1, extra, softmax(extra * 0), 0)
         for word in words:
             senses = np.array(wordnet.sense_rows(word))
-            shares = softmax(np.append(_PRIOR_POWER * prior.frequency[senses], extra * 0))
+            shares = softmax(np.append(PRIOR_POWER * prior.frequency[senses], extra * 0))
             rows = np.append(senses, extra * 0 - 1), np.append(known.searchsorted(senses), extra)
             in_lower_case = shares[: len(senses)] @ ~wordnet.capitalised[senses]
             yield Field(wordnet.word_pos[word], *rows, shares, in_lower_case)
@@ -110,8 +111,7 @@ class RivalLearner:
         written = letters(examples.contexts)
         for words in chunks_of(wanted.nonzero()[0], _WORDS_A_CHUNK):
             rows = np.concatenate([inventory.sense_rows(word) for word in words])
-            shared, links = self._lent.defined(inventory, rows)
-            vectors, stated = self._defined(shared, inventory, words), likely_pos(inventory, rows)
+            (vectors, links), stated = self._defined(inventory, words), likely_pos(inventory, rows)
             senses: dict[int, list[Contender]] = {word: [] for word in words.tolist()}
             for at, row in enumerate(rows.tolist()):
                 word, mine = int(inventory.sense_words[row]), slice(*bounds[row : row + 2])
@@ -141,27 +141,39 @@ class RivalLearner:
     def _above(self, lemma: str) -> Iterator[np.ndarray]:
         """The vectors of the word's senses in the base's own layers."""
         for inventory in (layer.inventory for layer in (self.base.layers if self.base else ())):
-            for word in () if inventory.is_wordnet else inventory.words(lemma):
-                shared = self._lent.defined(inventory, np.array(inventory.sense_rows(word)))[0]
-                yield self._defined(shared, inventory, np.array([word]))
+            if not (inventory.is_wordnet or inventory.name == self._wordnet.name):
+                yield from (
+                    self._defined(inventory, np.array([x]))[0] for x in inventory.words(lemma)
+                )
 
     def _known(self, rows: np.ndarray) -> np.ndarray:
         matching = self._matching
         stored = matching.stored[matching.rows[rows]] if matching else None
         return self._joined(self._lent.known(rows), stored)
 
-    def _defined(self, shared: np.ndarray, inventory: Inventory, words: np.ndarray) -> np.ndarray:
+    def _defined(
+        self, inventory: Inventory, words: np.ndarray
+    ) -> tuple[np.ndarray, sparse.csr_array]:
+        """The vectors of some words' senses, and the chance that each is each of the wordnet's."""
+        rows = np.concatenate([inventory.sense_rows(word) for word in words])
+        shared, links = self._lent.defined(inventory, rows)
+        return self._joined(shared, self._encoded(inventory, words)), links
+
+    def _encoded(self, inventory: Inventory, words: np.ndarray) -> np.ndarray | None:
         if not (self.base and self._matching):
-            return self._joined(shared, None)
+            return None
         encoder = next(x for x in self.base.layers[-1].resources.values() if type(x) is TwoSided)
-        read = [read_definitions(encoder, inventory, word) for word in words]
-        return self._joined(shared, np.vstack(read))
+        return np.vstack([read_definitions(encoder, inventory, word) for word in words])
 
     def _joined(self, shared: np.ndarray, encoded: np.ndarray | None) -> np.ndarray:
         """Vectors of both spaces, side by side before the bias."""
         shared, sharpness = shared * self._gate.sharpness[0], self._gate.sharpness[-1]
         middle = [] if encoded is None else [encoded * sharpness]
         return np.hstack([shared[:, :-1], *middle, shared[:, -1:]], dtype=np.float32)
+
+    @property
+    def _wordnet(self) -> Inventory:
+        return self._lent.model.inventory
 
     @property
     def _gate(self) -> Gate:
