@@ -17,7 +17,7 @@ def further_spellings(inventory: Inventory, language: Lexical) -> Iterator[tuple
     for row, lemma in enumerate(inventory.lemmas):
         pos = PARTS_OF_SPEECH[inventory.word_pos[row]]
         if "_" not in lemma:
-            forms = [*_misread(lemma, pos, language)]
+            forms = [*misread(lemma, pos, language)]
         else:
             forms = [*_inflected_phrases(lemma, language)] if pos == "NOUN" else []
         forms += respelt(lemma, pos, language, inventory)
@@ -52,7 +52,7 @@ def respelt(lemma: str, pos: str, language: Lexical, inventory: Inventory) -> li
     return [] if any(inventory.words(form, pos) for form in forms) else forms
 
 
-def _misread(lemma: str, pos: str, language: Lexical) -> Iterator[str]:
+def misread(lemma: str, pos: str, language: Lexical) -> Iterator[str]:
     """A word's regular forms that simplemma, having one lemma a form, gives to another word."""
     for form in language.regular(lemma, pos.lower() or "noun"):
         form = form.title() if language.has_capital_nouns and pos == "NOUN" else form
@@ -63,10 +63,10 @@ def _misread(lemma: str, pos: str, language: Lexical) -> Iterator[str]:
 def _inflected_phrases(lemma: str, language: Lexical) -> Iterator[str]:
     """The words before any preposition agree, and so each may be misread or in another gender."""
     head, *rest = lemma.split("_")
-    choices, agrees = [[head, *_misread(head, "NOUN", language)]], True
+    choices, agrees = [[head, *misread(head, "NOUN", language)]], True
     for word in rest:
         agrees &= word not in language.function_words
-        others = [language.lemma(word), *_misread(word, "NOUN", language)] if agrees else []
+        others = [language.lemma(word), *misread(word, "NOUN", language)] if agrees else []
         choices.append([*dict.fromkeys([word, *others])])
     return map("_".join, islice(product(*choices), 1, _MOST_VARIANTS))
 

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
+from scipy.special import expit, softmax
 from sklearn.preprocessing import normalize
 
 from ...arrays import Ragged
-from ...contexts.spellings import LOWER, UPPER
+from ...contexts.language import CONTENT
+from ...contexts.spellings import LOWER, NUMBER, UPPER
 from ...inventory.pos import ANY
 from ...inventory.table import Inventory
 from ...kernels.bags import Domain
@@ -24,20 +25,23 @@ from ..spaces.rivals import PRIOR_POWER, RivalLearner
 from ..wordnets.links import DOMAIN
 from .typical import GENERAL
 
-# These were fitted on the Senseval-2 Spanish training set and on model-written entries. They tell
-# senses apart less surely than English's, so each bias was then raised in the user's favour.
+# These were fitted on the Senseval-2 Spanish training set, a fifth of ELEXIS and model-written
+# entries. They tell senses apart less surely than English's, so the biases favour the user.
 _BY_DOMAINS = Gate(
     *((4.0,), (8.2,), (-1.6,)),
     by_examples=(3.0, -0.9, 0.1, -0.6, -0.3, 0.6),
-    by_definition=(1.4, -1.0, 0.0, -1.1, 1.3, -0.3, 0.3),
+    by_definition=(2.0, -0.3, 0.1, -0.2, 1.0, 1.2, 0.0),
+    overlapping=True,
 )
 _WITH_ENCODER = Gate(
     *((3.0, 12.0), (5.7, 6.9), (-0.9, -2.7)),
     by_examples=(1.2, 0.0, 0.1, -0.2, -1.3, -0.1),
-    by_definition=(0.5, -1.2, 0.5, -0.8, 0.8, 0.2, -1.8),
+    by_definition=(0.7, 0.0, 0.4, -0.5, 0.8, 1.6, -3.0),
+    overlapping=True,
 )
 # The log odds that a definition is a rival's: the weight of their cosine in each space, and a bias.
 _SAME = {_BY_DOMAINS: ((10.0,), -4.0), _WITH_ENCODER: ((3.0, 10.0), -7.0)}
+_READABLE = 0.5
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,8 @@ class LinkedRivalLearner(RivalLearner):
 
     def fit(self) -> Rivals | None:
         rivals = super().fit()
-        if rivals and self._has_capital_nouns:
-            # There, a capital does not speak for a name.
+        if rivals:
+            # A capital is no sign of a name in German, or in "el Gobierno".
             rivals.offsets[:, CAPITAL] = rivals.offsets[:, [CAPITAL, UNTOLD]].max(axis=1)
         return rivals
 
@@ -63,7 +67,8 @@ class LinkedRivalLearner(RivalLearner):
 
     def _shape(self, lemma: str, written: np.ndarray) -> int:
         shape = super()._shape(lemma, written)
-        return LOWER if self._has_capital_nouns and shape != UPPER else shape
+        has_capital_nouns = getattr(self.examples.analyser.language, "has_capital_nouns", False)
+        return LOWER if has_capital_nouns and shape != UPPER else shape
 
     def _known(self, rows: np.ndarray) -> np.ndarray:
         return self._side_by_side(self._synsets(rows))
@@ -75,6 +80,12 @@ class LinkedRivalLearner(RivalLearner):
         owners, rows = candidates(inventory, words)
         texts = whole_texts(examples, gloss_docs(inventory, examples.analyser, rows), words[owners])
         topics = Domain(window=100, domain=GENERAL).unit_features(texts, examples.resources)
+        tokens = texts.tokens
+        is_known = examples.resources[GENERAL].rows(tokens)[:-1] >= 0
+        is_content = (tokens.roles & CONTENT > 0) & (tokens.shapes < NUMBER)
+        known, content = (np.bincount(tokens.docs, x) for x in (is_known & is_content, is_content))
+        # The few known words of a definition in another language would mislead.
+        topics = np.asarray(topics) * (known >= _READABLE * content)[:, None]
         read = [np.asarray(x) for x in (topics, self._encoded(inventory, words)) if x is not None]
 
         spelt = Ragged.of([wordnet.words(inventory.lemmas[word]) for word in words])
@@ -85,8 +96,7 @@ class LinkedRivalLearner(RivalLearner):
         if len(mine):
             for weight, own, rival in zip(weights, read, self._synsets(theirs), strict=True):
                 odds += weight * (own[mine] * normalize(rival)).sum(axis=1)
-        chances = np.exp(odds) / (1 + np.bincount(mine, np.exp(odds))[mine])
-        links = sparse.csr_array((chances, (mine, theirs)), (len(rows), len(wordnet)))
+        links = sparse.csr_array((expit(odds), (mine, theirs)), (len(rows), len(wordnet)))
         return self._side_by_side(read), links
 
     def _synsets(self, senses: np.ndarray) -> list[np.ndarray]:
@@ -105,10 +115,6 @@ class LinkedRivalLearner(RivalLearner):
     @property
     def _gate(self) -> Gate:
         return _WITH_ENCODER if self._matching else _BY_DOMAINS
-
-    @property
-    def _has_capital_nouns(self) -> bool:
-        return getattr(self.examples.analyser.language, "has_capital_nouns", False)
 
     @cached_property
     def _domains(self) -> LinkedDomains:

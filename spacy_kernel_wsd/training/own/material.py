@@ -21,7 +21,7 @@ from ...inventory.entries import Entry, Synset, citation_form
 from ...inventory.keys import key_word
 from ...inventory.pos import PARTS_OF_SPEECH
 from ...inventory.table import OWN, Inventory
-from ...languages.lexical.forms import respelt, separated
+from ...languages.lexical.forms import misread, respelt, separated
 from ...languages.lexical.language import Lexical
 from ...model.model import Model
 from ...model.opening import wordnet
@@ -196,7 +196,10 @@ def _finder(inventory: Inventory, spellings: dict[Word, set[str]], analyser: Ana
         if isinstance(language, Lexical):
             is_lower = not inventory.capitalised_share[row] and all(map(str.islower, seen))
             verbs = separated(lemma, language) if pos == "VERB" or not pos and is_lower else ()
-            forms += [(x, row) for x in (*verbs, *respelt(lemma, pos, language, inventory))]
+            plurals = misread(lemma, pos, language) if language.has_lemmas else ()
+            forms += [
+                (x, row) for x in (*verbs, *plurals, *respelt(lemma, pos, language, inventory))
+            ]
         is_common = lemma in function_words or language.knows(lemma)
         if seen and all(len(each) > 1 and each.isupper() for each in seen):
             # "US" is not "us", but "pcp" can only be "PCP".

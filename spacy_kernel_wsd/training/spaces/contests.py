@@ -25,6 +25,8 @@ class Gate(NamedTuple):
     """Those of the four columns of `evidence`, and of the trust in the examples; and a bias."""
     by_definition: tuple[float, ...]
     """The same four, the definition's score, how surely it is one of the rivals; and a bias."""
+    overlapping: bool = False
+    """Whether a definition may be several rivals at once, so that its links need not sum to 1."""
 
 
 SHARED = Gate(
@@ -94,8 +96,11 @@ def contest(gate: Gate, sense: Contender, field: Field, rivals: np.ndarray) -> C
         claims = sense.links[:, field.senses].toarray()[0] * (field.senses >= 0)
         *weights, fits, listed, bias = gate.by_definition
         vector = fits * sense.definition
-        vector[-1] += listed * claims.sum() + bias + _BENEFIT
-        used = claims + shares * max(1 - claims.sum(), 0.02)
+        if gate.overlapping:
+            surely, used = claims @ shares, softmax(np.log(shares * (claims + 0.02)))
+        else:
+            surely, used = claims.sum(), claims + shares * max(1 - claims.sum(), 0.02)
+        vector[-1] += listed * surely + bias + _BENEFIT
         views.append((_SCEPTICISM, vector, used, claims, weights))
     if not views:
         # Nothing is known of the sense, so any use may be its.

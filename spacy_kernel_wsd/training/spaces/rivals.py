@@ -124,7 +124,7 @@ class RivalLearner:
                     Contender(
                         [np.asarray(batch.features(name)) for name in shown],
                         classes[mine] if shown else np.array([pos]),
-                        vectors[at] if definition else None,
+                        vectors[at] if definition and vectors[at].any() else None,
                         links[[at]],
                         shape,
                     )
