@@ -31,13 +31,11 @@ _BY_DOMAINS = Gate(
     *((4.0,), (8.2,), (-1.6,)),
     by_examples=(3.0, -0.9, 0.1, -0.6, -0.3, 0.6),
     by_definition=(2.0, -0.3, 0.1, -0.2, 1.0, 1.2, 0.0),
-    overlapping=True,
 )
 _WITH_ENCODER = Gate(
     *((3.0, 12.0), (5.7, 6.9), (-0.9, -2.7)),
     by_examples=(1.2, 0.0, 0.1, -0.2, -1.3, -0.1),
     by_definition=(0.7, 0.0, 0.4, -0.5, 0.8, 1.6, -3.0),
-    overlapping=True,
 )
 # The log odds that a definition is a rival's: the weight of their cosine in each space, and a bias.
 _SAME = {_BY_DOMAINS: ((10.0,), -4.0), _WITH_ENCODER: ((3.0, 10.0), -7.0)}

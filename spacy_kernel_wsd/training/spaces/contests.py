@@ -12,9 +12,14 @@ from ...model.rivals import CAPITAL, UNTOLD
 
 
 class Gate(NamedTuple):
-    """Two logistic regressions for "this sense, or another". They were fitted on the Senseval-3
-    training set, with each sense in turn as the only known one, and its uses weighing as much as
-    the rest. In a third of those trials, WordNet's senses that meant the same were removed."""
+    """Two logistic regressions for "this sense, or another". In fitting, each sense in turn was
+    the only known one, and its uses weighed as much as the rest.
+
+    English's for examples was fitted on the Senseval-3 training set. In a third of the trials,
+    WordNet's senses that meant the same were removed. Definitions must not be in WordNet's words,
+    so theirs was fitted on model-written entries, and on that set's nouns as the contextual tier
+    labels them with Wiktionary's senses.
+    """
 
     sharpness: tuple[float, ...]
     """For each space, the factor on the scores of senses."""
@@ -24,20 +29,18 @@ class Gate(NamedTuple):
     by_examples: tuple[float, ...]
     """Those of the four columns of `evidence`, and of the trust in the examples; and a bias."""
     by_definition: tuple[float, ...]
-    """The same four, the definition's score, how surely it is one of the rivals; and a bias."""
-    overlapping: bool = False
-    """Whether a definition may be several rivals at once, so that its links need not sum to 1."""
+    """The same four, the definition's score, the rivals' share that it claims; and a bias."""
 
 
 SHARED = Gate(
     *((0.5,), (13.0,), (-4.6,)),
     by_examples=(2.54, -1.41, -1.45, 0.95, -0.76, -0.02),
-    by_definition=(0.07, -2.06, -1.95, 1.08, 1.09, -0.47, 0.61),
+    by_definition=(1.23, 0.45, -0.11, -0.79, 1.34, 1.34, -0.1),
 )
 WITH_ENCODER = Gate(
     *((0.3, 12.0), (9.39, 9.64), (-1.37, -2.36)),
     by_examples=(1.23, 0.5, 0.11, -0.67, -4.69, 1.93),
-    by_definition=(-0.22, -3.53, -2.99, 2.5, 0.94, -0.35, -1.17),
+    by_definition=(0.78, 0.53, 0.07, -0.65, 1.42, 1.13, -3.3),
 )
 _SCEPTICISM = 2.0
 """How many examples a definition is worth, and how many earn half the trust."""
@@ -96,11 +99,8 @@ def contest(gate: Gate, sense: Contender, field: Field, rivals: np.ndarray) -> C
         claims = sense.links[:, field.senses].toarray()[0] * (field.senses >= 0)
         *weights, fits, listed, bias = gate.by_definition
         vector = fits * sense.definition
-        if gate.overlapping:
-            surely, used = claims @ shares, softmax(np.log(shares * (claims + 0.02)))
-        else:
-            surely, used = claims.sum(), claims + shares * max(1 - claims.sum(), 0.02)
-        vector[-1] += listed * surely + bias + _BENEFIT
+        vector[-1] += listed * (claims @ shares) + bias + _BENEFIT
+        used = softmax(np.log(shares * (claims + 0.02)))
         views.append((_SCEPTICISM, vector, used, claims, weights))
     if not views:
         # Nothing is known of the sense, so any use may be its.

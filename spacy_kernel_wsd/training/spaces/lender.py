@@ -57,7 +57,8 @@ class Lent:
     def defined(
         self, inventory: Inventory, rows: np.ndarray
     ) -> tuple[np.ndarray, sparse.csr_array]:
-        """The vectors of some senses, and the chance that each is each of the model's senses."""
+        """The vectors of some senses, and the chance that each means what each of the model's
+        senses does. One definition may well cover several of those."""
         wordnet = self.model.inventory
         words, owners = np.unique(inventory.sense_words[rows], return_inverse=True)
         spelt = [(inventory.lemmas[x], PARTS_OF_SPEECH[inventory.word_pos[x]]) for x in words]
@@ -79,7 +80,8 @@ class Lent:
         chances = odds / (1 + np.bincount(mine, odds)[mine])
         links = sparse.csr_array((chances, (mine, senses)), (len(rows), len(wordnet)))
         pulls = links[:, known] @ self._learnt(known, read) - links.sum(axis=1)[:, None] * vectors
-        return self._scaled(vectors + _LINK_TRUST * pulls), links
+        covered = sparse.csr_array((odds / (1 + odds), (mine, senses)), links.shape)
+        return self._scaled(vectors + _LINK_TRUST * pulls), covered
 
     def _read(self, inventory: Inventory, rows: np.ndarray) -> tuple[Wordings, np.ndarray]:
         texts = [wording(inventory, row) for row in rows.tolist()]

@@ -166,3 +166,16 @@ def test_a_use_that_was_turned_away_is_explained_as_such():
     token = nlp("Ask Mr Zorb about it.")[2]
     explanation = nlp.get_pipe("kernel_wsd").explain(token)
     assert token._.sense is None and explanation.sense is None and explanation.unlisted > 0.5
+
+
+@pytest.mark.parametrize(
+    "word, definition, text",
+    [
+        ("school", "a place where children are taught", "The school was closed on Monday."),
+        ("city", "a large town", "The city has cut its budget."),
+        ("company", "a business organisation", "The company announced its results."),
+    ],
+)
+def test_the_ordinary_meaning_in_other_words_is_no_rival(word, definition, text):
+    nlp = train(senses=[{"word": word, "sense": "mine", "definition": definition}]).nlp
+    assert nlp(text)[1]._.sense == "mine"
