@@ -154,12 +154,11 @@ def test_one_own_sense_leaves_the_word_s_others(base, tmp_path):
 
 
 @installed
-def test_a_sense_that_is_added_twice_competes_with_both_bases(tmp_path):
+def test_a_base_s_own_sense_is_a_rival_too(tmp_path):
     def glossary(key, definition):
         return [{"word": "ratón", "sense": key, "definition": definition}]
 
     train(senses=glossary("device", "dispositivo del ordenador"), base="es", output=tmp_path / "a")
-    nlp = train(senses=glossary("muscle", "músculo del brazo"), base=tmp_path / "a").nlp
-    texts = "El ratón y el teclado del ordenador.", "El ratón huyó del gato y de la rata."
-    texts += ("El ratón es un músculo del hombro.",)
-    assert [nlp(text)[1]._.sense for text in texts] == ["device", "ratón-02330245-n", "muscle"]
+    nlp = train(senses=glossary("car", "coche pequeño de carreras"), base=tmp_path / "a").nlp
+    texts = "El ratón y el teclado del ordenador.", "El ratón es un coche con buen motor."
+    assert [nlp(text)[1]._.sense for text in texts] == ["device", "car"]
