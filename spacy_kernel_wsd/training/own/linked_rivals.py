@@ -33,9 +33,9 @@ _BY_DOMAINS = Gate(
     by_definition=(2.0, -0.3, 0.1, -0.2, 1.0, 1.2, 0.0),
 )
 _WITH_ENCODER = Gate(
-    *((3.0, 12.0), (5.7, 6.9), (-0.9, -2.7)),
-    by_examples=(1.2, 0.0, 0.1, -0.2, -1.3, -0.1),
-    by_definition=(0.7, 0.0, 0.4, -0.5, 0.8, 1.6, -3.0),
+    *((3.0, 12.0), (5.3, 7.3), (-1.0, -2.7)),
+    by_examples=(1.2, -0.2, -0.1, 0.0, -1.3, 0.0),
+    by_definition=(0.9, -0.1, 0.4, -0.5, 0.9, 1.6, -3.1),
 )
 # The log odds that a definition is a rival's: the weight of their cosine in each space, and a bias.
 _SAME = {_BY_DOMAINS: ((10.0,), -4.0), _WITH_ENCODER: ((3.0, 10.0), -7.0)}

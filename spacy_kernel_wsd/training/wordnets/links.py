@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...dictionaries.dictionary import Dictionary
+from ...inventory.pos import NOUN
 from ...inventory.table import Inventory
 from ...kernels.bags import Domain
 from ...kernels.base import check_setting
@@ -26,6 +27,8 @@ from .clues import CLUES, english_rows, gather_clues
 from .english import shares_of, synset_vectors, usage
 
 DOMAIN, LINKS, ENCODER = "linked", "links", "encoder"
+_UNTESTED = 1.5
+"""The log odds that other words than nouns gain, since the encoder's doubt is fitted on nouns."""
 KERNELS = {
     "sentence": Domain(window=20, decay=0.9, within_sentence=True, domain=DOMAIN),
     "passage": Domain(window=100, decay=0.995, domain=DOMAIN),
@@ -68,13 +71,14 @@ class Links:
     it is 0: a word is never declined unless its context fits badly."""
     weight: float = 1.0
     encoded: dict[str, float] = field(
-        default_factory=lambda: {"prior": 0.8, LINKS: 0.6, ENCODER: 10.0}
+        default_factory=lambda: {"prior": 0.8, LINKS: 0.5, ENCODER: 10.6}
     )
     """With a multilingual encoder, the weights of the components."""
     encoded_doubt: dict[str, float] = field(
-        default_factory=lambda: {LINKS: 0.4, ENCODER: 0.3, "crowding": 0.4, "bias": 0.0}
+        default_factory=lambda: {LINKS: 0.4, ENCODER: 0.9, "crowding": 0.6, "bias": -2.4}
     )
-    """And what then stands in the place of `context` and `crowding`, and is added to `bias`."""
+    """And what then stands in the place of `context` and `crowding`, and is added to `bias`.
+    This bias is 1.2 above the likeliest, since no test set vouches for another wordnet."""
 
     def __post_init__(self) -> None:
         known = {*self.prior, *self.listed} <= {*CLUES}
@@ -156,6 +160,7 @@ class Wordnet(NamedTuple):
         weights = {LINKS: links.context, "crowding": links.crowding, "bias": 0.0}
         weights = dict(links.encoded_doubt) if ENCODER in model.components else weights
         odds, crowding = odds + weights.pop("bias"), weights.pop("crowding")
+        odds += _UNTESTED * (ENCODER in model.components) * (self.inventory.word_pos != NOUN)
         biases, scored = (np.round(odds * 4) / 4).astype(np.float16), np.ones(len(odds), bool)
         doubt = Doubt(weights, biases, crowding, 0.5, 0.5, scored)
         return replace(model, doubt=doubt)
