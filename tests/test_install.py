@@ -37,7 +37,7 @@ print(spacy_kernel_wsd.__file__, nlp("The dog barked.")[1]._.sense)
 @pytest.mark.external
 def test_the_languages_install_from_a_git_url(tmp_path):
     pip = [sys.executable, "-m", "pip", "-q", "install", "--no-deps", "--no-compile"]
-    limits = {tmp_path / "languages": 30e6}
+    limits = {tmp_path / "languages": 30e6, tmp_path / "multilingual": 75e6}
     for site, limit in limits.items():
         url = f"git+{ROOT.as_uri()}#subdirectory={site.name}"
         subprocess.run([*pip, "-t", site, url], check=True)
@@ -45,7 +45,7 @@ def test_the_languages_install_from_a_git_url(tmp_path):
     code = """
 import spacy
 from spacy_kernel_wsd.model.catalogue import ready_folder
-for model in ["it"]:
+for model in "it", "it_contextual":
     nlp = spacy.blank("it")
     nlp.add_pipe("kernel_wsd", config={"model": model})
     print(ready_folder(model).is_relative_to(%r), nlp("I cani abbaiano.")[1]._.sense)
@@ -53,4 +53,4 @@ for model in ["it"]:
     env = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, limits))}
     command = [sys.executable, "-c", code % str(tmp_path)]
     output = subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
-    assert output.split() == ["True", "cane-02084071-n"]
+    assert output.split() == ["True", "cane-02084071-n"] * 2

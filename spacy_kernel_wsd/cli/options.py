@@ -7,7 +7,7 @@ def add_model_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         default="auto",
-        help="en (the default), en_contextual, es and so on, or a trained folder",
+        help="en (the default), en_contextual, es, es_contextual and so on, or a trained folder",
     )
 
 

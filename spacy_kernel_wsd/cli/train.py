@@ -32,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--base",
         metavar="M",
-        help="en, en_contextual, es and so on, or a folder, to tag all the other words",
+        help="en, en_contextual, es and so on, or a folder, to tag all the other words; or "
+        "xx_contextual, an encoder for fifty languages",
     )
     parser.add_argument("--config", type=Path, metavar="CFG", help="other kernels and learners")
 

@@ -32,10 +32,9 @@ def ready_folder(name: str) -> Path:
         return Path(registry.models.get(name)())
     if name not in _DISTRIBUTIONS:
         raise ModelError(f"There is no ready model {name!r}. Install the package that has it.")
-    build = "spacy project run multilingual && " * ("multilingual" in _DISTRIBUTIONS[name])
     raise ModelError(
         f"The model {name} is not installed. In a clone of spacy-kernel-wsd, run: "
-        f"{build}pip install {_DISTRIBUTIONS[name]}"
+        f"pip install {_DISTRIBUTIONS[name]}"
     )
 
 

@@ -48,7 +48,7 @@ def model_folder(path: Path) -> Path:
     if not found:
         raise ModelError(
             f"There is no model in {path}. Give a ready model (en, en_contextual, "
-            f"{', '.join(LANGUAGES)}), or a folder written by "
+            f"{', '.join(LANGUAGES)}, or es_contextual and the like), or a folder written by "
             "`kernel-wsd train` or `spacy train`. A spaCy pipeline goes in --pipeline."
         )
     return found[0].parent

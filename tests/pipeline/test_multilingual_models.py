@@ -43,7 +43,7 @@ def sense(nlp, text, word):
 )
 def test_a_missing_model_names_its_command(monkeypatch, name, cure):
     monkeypatch.setattr(catalogue, "is_installed", lambda name: False)
-    with pytest.raises(ModelError, match=f"run multilingual && pip install {cure}"):
+    with pytest.raises(ModelError, match=f"pip install {cure}"):
         catalogue.ready_folder(name)
 
 
